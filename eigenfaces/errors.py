@@ -1,0 +1,21 @@
+"""The errors a user can put right. Each message is one line: the cause, then the remedy."""
+
+from collections.abc import Sequence
+
+
+class EigenfacesError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+
+class DataError(EigenfacesError):
+    """A file cannot be read or written, or the data cannot give what was asked of it."""
+
+
+class UsageError(EigenfacesError, ValueError):
+    """An option is wrong, whatever the data."""
+
+
+def first_few(names: Sequence[str], limit: int = 3) -> str:
+    """Shorten a list of names to fit a one-line message."""
+    shown = ", ".join(names[:limit])
+    return shown if len(names) <= limit else f"{shown} and {len(names) - limit} more"

@@ -1,0 +1,182 @@
+"""The Karhunen-Loève transform of the rows of a matrix. docs/method.md derives it.
+
+With X the (n_samples, n_features) matrix of samples less their mean, the basis is made of the
+eigenvectors of the scatter matrix XᵀX / n_samples, largest eigenvalue first.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenfaces.arrays import Floats, Samples
+from eigenfaces.errors import DataError
+from eigenfaces.products import column_blocks, inner_products
+from eigenfaces.progress import step, track
+
+MAX_MATRIX_SIDE = 20_000
+
+
+@dataclass(frozen=True, eq=False)
+class Transform:
+    """A KL transform, cut to its first n_components axes."""
+
+    mean: Floats  # (n_features,); zeros if the samples were not centred
+    eigenvalues: Floats  # (rank,): all that are not zero, those of the dropped axes too
+    basis: Floats  # (n_components, n_features), orthonormal rows
+
+    def project(self, samples: Samples) -> Floats:
+        """Return (samples - mean) @ basis.T, of shape (n_samples, n_components)."""
+        projections = np.zeros((len(samples), len(self.basis)))
+        for block in track(column_blocks(len(self.mean)), "Projecting"):
+            projections += (samples[:, block] - self.mean[block]) @ self.basis[:, block].T
+        return projections
+
+    def reconstruct(self, projections: Floats) -> Floats:
+        """Return mean + projections @ basis, from as many leading axes as there are columns."""
+        return self.mean + projections @ self.basis[: projections.shape[1]]
+
+
+@dataclass(frozen=True, eq=False)
+class ScatterRoute:
+    """The eigenproblem solved directly, on the (n_features, n_features) scatter matrix."""
+
+    mean: Floats
+    eigenvalues: Floats
+    axes: Floats  # (rank, n_features)
+    samples: Samples
+
+    @classmethod
+    def solve(cls, samples: Samples, center: bool = True) -> "ScatterRoute":
+        n_samples = len(samples)
+        columns = _near_origin(samples, samples, center).T
+        scatter = inner_products(columns, columns)
+        if center:
+            sums = columns.sum(axis=1, dtype=np.float64)
+            scatter = (n_samples * scatter - np.outer(sums, sums)) / n_samples
+        eigenvalues, vectors = _eigenpairs(scatter / n_samples, samples)
+        return cls(_mean(samples, center), eigenvalues, vectors.T, samples)
+
+    def transform(self, n_components: int) -> Transform:
+        return Transform(self.mean, self.eigenvalues, _fix_signs(self.axes[:n_components].copy()))
+
+    def projections(self, others: Samples, n_components: int) -> tuple[Floats, Floats]:
+        """Project the fitted samples, and others."""
+        transform = self.transform(n_components)
+        return transform.project(self.samples), transform.project(others)
+
+
+@dataclass(frozen=True, eq=False)
+class GramRoute:
+    """The same eigenproblem solved on the (n_samples, n_samples) Gram matrix XXᵀ.
+
+    If v is a unit eigenvector of XXᵀ / n_samples with eigenvalue λ, then Xᵀv / √(n_samples λ) is
+    a unit eigenvector of the scatter matrix with the same eigenvalue. So each axis is a weighted
+    sum of the samples, and a projection on it is the same weighted sum of inner products.
+    """
+
+    eigenvalues: Floats
+    weights: Floats  # (n_samples, rank); basis = weights.T @ X
+    gram: Floats
+    column_sums: Floats | None  # of the inner products before centring; None if not centred
+    samples: Samples
+
+    @classmethod
+    def solve(cls, samples: Samples, center: bool = True) -> "GramRoute":
+        n_samples = len(samples)
+        rows = _near_origin(samples, samples, center)
+        gram = inner_products(rows, rows)
+        column_sums = gram.sum(axis=0) if center else None
+        _center_products(gram, column_sums)
+        eigenvalues, vectors = _eigenpairs(gram / n_samples, samples)
+        weights = vectors / np.sqrt(n_samples * eigenvalues)
+        return cls(eigenvalues, weights, gram, column_sums, samples)
+
+    @property
+    def center(self) -> bool:
+        return self.column_sums is not None
+
+    def transform(self, n_components: int) -> Transform:
+        mean = _mean(self.samples, self.center)
+        weights = self.weights[:, :n_components]
+        basis = np.empty((weights.shape[1], len(mean)))
+        for block in track(column_blocks(len(mean)), "Building the basis"):
+            basis[:, block] = weights.T @ (self.samples[:, block] - mean[block])
+        return Transform(mean, self.eigenvalues, _fix_signs(basis))
+
+    def projections(self, others: Samples, n_components: int) -> tuple[Floats, Floats]:
+        """Project the fitted samples, and others, without ever building the basis.
+
+        An axis may point the other way than in `transform`, which changes no distance.
+        """
+        products = inner_products(
+            _near_origin(others, self.samples, self.center),
+            _near_origin(self.samples, self.samples, self.center),
+        )
+        _center_products(products, self.column_sums)
+        weights = self.weights[:, :n_components]
+        return self.gram @ weights, products @ weights
+
+
+def solve(samples: Samples, center: bool = True) -> GramRoute | ScatterRoute:
+    """Solve the eigenproblem of (n_samples, n_features) samples on the smaller matrix."""
+    n_samples, n_features = samples.shape
+    if min(n_samples, n_features) > MAX_MATRIX_SIDE:
+        raise DataError(
+            f"{n_samples:,} samples of {n_features:,} values each are past the limit. "
+            f"Bring one of the two numbers down to {MAX_MATRIX_SIDE:,}."
+        )
+    route = GramRoute if n_samples < n_features else ScatterRoute
+    return route.solve(samples, center)
+
+
+def cumulative_energy(eigenvalues: Floats, skip: int = 0) -> Floats:
+    """Return the share of the whole energy in the first 1, 2, .. axes after `skip` of them."""
+    return np.cumsum(eigenvalues[skip:]) / np.cumsum(eigenvalues)[-1]
+
+
+def _mean(samples: Samples, center: bool) -> Floats:
+    return samples.mean(axis=0, dtype=np.float64) if center else np.zeros(samples.shape[1])
+
+
+def _near_origin(rows: Samples, samples: Samples, center: bool) -> Samples:
+    """Move the origin to the first sample, which centring will undo.
+
+    Centring products of floats far from the origin would cancel most of their digits. Products
+    of bytes are whole numbers and lose nothing.
+    """
+    if not center or rows.dtype == samples.dtype == np.uint8:
+        return rows
+    return np.subtract(rows, samples[0], dtype=np.float64)
+
+
+def _center_products(products: Floats, column_sums: Floats | None) -> None:
+    """Turn each product y·x, x a sample, into (y - mean)·(x - mean), in place."""
+    if column_sums is None:
+        return
+    # Working with sums and dividing last keeps whole numbers exact until the end.
+    n_samples = len(column_sums)
+    products *= n_samples
+    products -= column_sums
+    row_sums = products.sum(axis=1, keepdims=True)
+    products *= n_samples
+    products -= row_sums
+    products /= n_samples**2
+
+
+def _eigenpairs(matrix: Floats, samples: Samples) -> tuple[Floats, Floats]:
+    """Return the eigenvalues above rounding error, largest first, and their vectors as columns."""
+    with step("Solving for eigenvectors"):
+        eigenvalues, vectors = np.linalg.eigh(matrix)
+    rounding = eigenvalues[-1] * max(samples.shape) * np.finfo(np.float64).eps
+    rank = np.count_nonzero(eigenvalues > rounding)
+    return eigenvalues[::-1][:rank], vectors[:, ::-1][:, :rank]
+
+
+def _fix_signs(basis: Floats) -> Floats:
+    """Make each axis's first entry of largest magnitude positive, as a solver may return ±axis."""
+    for axis in basis:
+        magnitudes = np.abs(axis)
+        # Entries that are equal on paper differ in the last digits from one machine to another.
+        first_largest = np.argmax(magnitudes >= magnitudes.max() * (1 - 1e-9))
+        axis *= np.sign(axis[first_largest])
+    return basis
