@@ -1,0 +1,90 @@
+"""What a user types to choose dimensions and splits, parsed without loading numpy."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from operator import index
+
+from eigenfaces.errors import UsageError
+
+DEFAULT_DIMS = range(10, 101)
+DEFAULT_SPLIT = "first:5"
+MAX_DIMS = 100_000
+
+Dims = str | int | Iterable[int]
+Energy = str | float | Iterable[float]
+
+
+def parse_dims(dims: Dims) -> list[int]:
+    """Turn `40`, `"10..100:10"`, `"1,2,5..20"` or `range(1, 9)` into ascending numbers."""
+    if isinstance(dims, str):
+        dims = (number for item in _items(dims) for number in _dims_range(item))
+    elif not isinstance(dims, Iterable):
+        dims = [dims]
+    chosen = set()
+    # Checked one by one, so that a range of billions is refused before it is spelled out.
+    for number in dims:
+        if not 1 <= number <= MAX_DIMS:
+            raise UsageError(f"--dims must be from 1 to {MAX_DIMS:,}, not {number:,}.")
+        chosen.add(index(number))
+    if not chosen:
+        raise UsageError("--dims is empty. Write it like 40 or 10..100.")
+    return sorted(chosen)
+
+
+def parse_energy(energy: Energy) -> list[float]:
+    """Turn `0.95`, `"95%"` or `"0.8,0.9"` into ascending fractions."""
+    items = _items(energy) if isinstance(energy, str) else energy
+    try:
+        shares = sorted(map(_fraction, items if isinstance(items, Iterable) else [items]))
+    except ValueError:
+        shares = []
+    if not shares or not all(0 < share <= 1 for share in shares):
+        raise UsageError(
+            f"--energy must be above 0 and at most 1, not {energy!r}. "
+            "Write it like 0.95, 95% or 0.8,0.9,0.95."
+        )
+    return shares
+
+
+def parse_split(split: str) -> str:
+    """Return the split in its plain spelling: `first:N` or `all`."""
+    if _plain(split) == "all":
+        return "all"
+    if count := first_count(split):
+        return f"first:{count}"
+    raise UsageError(
+        f"--split {split!r} is not understood. Write first:5 to train on each person's first "
+        "five images, or all to train on every image."
+    )
+
+
+def first_count(text: str) -> int | None:
+    """Return the N of `first:N`, or None for any other text."""
+    match = re.fullmatch(r"first *: *(\d{1,9})", _plain(text))
+    return int(match[1]) if match else None
+
+
+def _plain(text: str) -> str:
+    # NFKC turns the full-width digits and punctuation of a Chinese keyboard into ASCII.
+    return unicodedata.normalize("NFKC", text).strip().lower()
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in _plain(text).split(",") if item.strip()]
+
+
+def _fraction(item: str | float) -> float:
+    return float(item[:-1]) / 100 if isinstance(item, str) and item[-1] == "%" else float(item)
+
+
+def _dims_range(item: str) -> range:
+    match = re.fullmatch(r"(\d{1,18})(?: *\.\. *(\d{1,18})(?: *: *(\d{1,18}))?)?", item)
+    if match:
+        first, last, stride = int(match[1]), int(match[2] or match[1]), int(match[3] or 1)
+        if first <= last and stride > 0:
+            return range(first, last + 1, stride)
+    raise UsageError(
+        f"--dims {item!r} is not a number or a rising range. "
+        "Write it like 40, 10..100, 10..100:10 or 1,2,5..20."
+    )

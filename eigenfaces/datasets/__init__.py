@@ -1,0 +1,1 @@
+"""Files in, images with labels out."""
