@@ -1,0 +1,26 @@
+"""Exact, fast face-recognition experiments with the Karhunen-Loève transform.
+
+>>> import eigenfaces
+>>> faces = eigenfaces.load_faces()
+>>> eigenfaces.evaluate(faces, dims=40).best.correct
+177
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from eigenfaces.api import *  # noqa: F403
+else:
+    # Loaded on first use, so that `eigenfaces --help` does not wait for numpy.
+    def __getattr__(name: str) -> object:
+        if name == "__all__" or not name.startswith("_"):
+            api = import_module("eigenfaces.api")
+            if name in ("__all__", *api.__all__):
+                return getattr(api, name)
+        raise AttributeError(f"module 'eigenfaces' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return ["__version__", *__getattr__("__all__")]

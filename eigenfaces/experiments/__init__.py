@@ -1,0 +1,1 @@
+"""Splitting the data, training on one part and scoring on the other."""

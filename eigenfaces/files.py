@@ -1,0 +1,73 @@
+"""Writes files whole or not at all."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from eigenfaces.errors import DataError
+from eigenfaces.progress import track
+
+Writer = Callable[[BinaryIO], object]
+
+
+def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) -> None:
+    """Write every file under a temporary name, and rename them only once all are complete.
+
+    `new_folder` is created if it is missing, and removed again if writing fails.
+    """
+    with ExitStack() as undo:
+        if new_folder:
+            with _blaming(new_folder):
+                if not new_folder.is_dir():
+                    new_folder.mkdir()
+                    undo.callback(_quietly, new_folder.rmdir)
+        drafts = {}
+        for path in track(list(writers), "Writing"):
+            check_writable(path)
+            with _blaming(path):
+                drafts[path] = _through_links(path).with_name(f".{os.urandom(8).hex()}.part")
+                undo.callback(_quietly, drafts[path].unlink)
+                with drafts[path].open("xb") as file:
+                    writers[path](file)
+                    file.flush()
+                    os.fsync(file.fileno())
+        for path, draft in drafts.items():
+            with _blaming(path):
+                draft.replace(_through_links(path))
+        undo.pop_all()
+
+
+def check_writable(path: Path, *, folder: bool = False) -> None:
+    """Refuse an output path that is sure to fail, so that no work is spent on it."""
+    with _blaming(path):
+        if not path.parent.is_dir():
+            problem = f"there is no folder {path.parent}. Create it, or choose another path"
+        elif path.exists() and not (path.is_dir() if folder else path.is_file()):
+            problem = f"it is not a {'folder' if folder else 'plain file'}. Choose another name"
+        elif not os.access(path if path.exists() else path.parent, os.W_OK):
+            problem = "it is read-only. Choose another path"
+        else:
+            return
+    raise DataError(f"Cannot write {path}: {problem}.")
+
+
+def _through_links(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _quietly(clean_up: Callable[[], None]) -> None:
+    with suppress(OSError):
+        clean_up()
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise DataError(
+            f"Cannot write {path}: {error.strerror or error}. "
+            "Choose another path, free some space, or close the program that has it open."
+        ) from error

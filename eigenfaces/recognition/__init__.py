@@ -1,0 +1,1 @@
+"""The recogniser: its settings, its basis and gallery, and the file that keeps them."""
