@@ -1,7 +1,8 @@
 """Writes files whole or not at all."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -37,6 +38,14 @@ def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) 
             with _blaming(path):
                 draft.replace(_through_links(path))
         undo.pop_all()
+
+
+def remove_leftovers(folder: Path, name_pattern: str, keep: Container[Path]) -> None:
+    """Remove the files of an earlier run that this one did not replace."""
+    with _blaming(folder):
+        for path in list(folder.iterdir()):
+            if re.fullmatch(name_pattern, path.name) and path not in keep:
+                path.unlink()
 
 
 def check_writable(path: Path, *, folder: bool = False) -> None:

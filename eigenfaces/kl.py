@@ -4,6 +4,7 @@ With X the (n_samples, n_features) matrix of samples less their mean, the basis 
 eigenvectors of the scatter matrix XᵀX / n_samples, largest eigenvalue first.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -131,7 +132,14 @@ def solve(samples: Samples, center: bool = True) -> GramRoute | ScatterRoute:
 
 def cumulative_energy(eigenvalues: Floats, skip: int = 0) -> Floats:
     """Return the share of the whole energy in the first 1, 2, .. axes after `skip` of them."""
-    return np.cumsum(eigenvalues[skip:]) / np.cumsum(eigenvalues)[-1]
+    return np.cumsum(eigenvalues[skip:]) / float(np.cumsum(eigenvalues)[-1])
+
+
+def dims_for_energy(eigenvalues: Floats, shares: Sequence[float], skip: int = 0) -> list[int]:
+    """Return the fewest axes that hold each share; one more than there are, if none do."""
+    # A share that is met exactly on paper may be missed in the last digit.
+    cumulative = cumulative_energy(eigenvalues, skip) + 1e-14
+    return [int(np.searchsorted(cumulative, share)) + 1 for share in shares]
 
 
 def _mean(samples: Samples, center: bool) -> Floats:
@@ -146,7 +154,8 @@ def _near_origin(rows: Samples, samples: Samples, center: bool) -> Samples:
     """
     if not center or rows.dtype == samples.dtype == np.uint8:
         return rows
-    return np.subtract(rows, samples[0], dtype=np.float64)
+    shifted: Floats = np.subtract(rows, samples[0], dtype=np.float64)
+    return shifted
 
 
 def _center_products(products: Floats, column_sums: Floats | None) -> None:

@@ -60,7 +60,7 @@ def _greys(image: Image.Image, name: str) -> Pixels:
         # Pillow's own conversion would clip everything above 255 to white.
         if image.mode in ("I", "F") and (image.mode, image.format) != ("I", "PPM"):
             raise DataError(f"{name} has 32-bit pixels with no set white. Save it at 8 or 16 bits.")
-        return np.rint(np.asarray(image) / 257).astype(np.uint8)
+        return np.asarray(np.rint(np.asarray(image) / 257), np.uint8)
     if image.has_transparency_data:
         white = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(white, image.convert("RGBA"))

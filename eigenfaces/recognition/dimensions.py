@@ -1,7 +1,5 @@
 """Settles how many dimensions to keep, once the eigenvalues are known."""
 
-import numpy as np
-
 from eigenfaces import kl
 from eigenfaces.arrays import Floats
 from eigenfaces.choices import DEFAULT_DIMS, Dims, Energy, parse_dims, parse_energy
@@ -34,28 +32,27 @@ def choose_dims(
     if dims is not None:
         chosen = parse_dims(dims)
     elif energy is not None:
-        chosen = _dims_for_energy(kl.cumulative_energy(eigenvalues, skip), parse_energy(energy))
+        chosen = _dims_for_energy(eigenvalues, parse_energy(energy), skip)
     else:
         first = DEFAULT_DIMS[0] if available > DEFAULT_DIMS[0] else 1
         chosen = list(range(first, min(DEFAULT_DIMS[-1], available) + 1))
 
     if chosen[-1] > available:
-        asked = "--dims asks for" if energy is None else "--energy needs"
         if model_dims:
-            limit = f"the model keeps {available}. Ask for less, or train again with more --dims"
+            limit = f"the model has {available}. Ask for less, or train again with more --dims"
         else:
             skipped = f" and --skip drops {skip}" if skip else ""
-            limit = f"the training images have rank {rank}{skipped}. Use {available} or fewer"
-        raise DataError(f"{asked} {chosen[-1]} dimensions, but {limit}.")
+            limit = f"the training images have rank {rank}{skipped}. Ask for {available} or fewer"
+        raise DataError(f"Cannot keep {chosen[-1]} dimensions: {limit}.")
     return chosen
 
 
-def _dims_for_energy(cumulative: Floats, shares: list[float]) -> list[int]:
-    # A share that is met exactly on paper may be missed in the last digit.
-    counts = np.searchsorted(cumulative, np.array(shares) - 1e-14) + 1
-    if counts[-1] > len(cumulative):
+def _dims_for_energy(eigenvalues: Floats, shares: list[float], skip: int) -> list[int]:
+    counts = kl.dims_for_energy(eigenvalues, shares, skip)
+    if skip + counts[-1] > len(eigenvalues):
+        left = kl.cumulative_energy(eigenvalues, skip)[-1]
         raise DataError(
             f"--energy {shares[-1]:g} cannot be reached: the components after --skip hold "
-            f"{cumulative[-1]:.2%} of the energy. Ask for less than that, or use --dims."
+            f"{left:.2%} of the energy. Ask for less than that, or use --dims."
         )
-    return sorted(set(counts.tolist()))
+    return sorted(set(counts))

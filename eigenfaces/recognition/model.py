@@ -1,6 +1,6 @@
 """A trained recogniser: the KL basis, and the gallery of known faces projected on it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from eigenfaces import kl
 from eigenfaces.arrays import Floats
@@ -46,6 +46,15 @@ class Model:
         """The share of the whole energy that the kept eigenfaces hold."""
         cumulative = kl.cumulative_energy(self.transform.eigenvalues, self.settings.skip)
         return float(cumulative[self.dims - 1])
+
+    def reduced(self, dims: Dims | None = None, energy: Energy | None = None) -> "Model":
+        """Return the model cut to the largest of `dims` or `energy`; given neither, whole."""
+        if dims is None and energy is None:
+            return self
+        skip = self.settings.skip
+        kept = choose_dims(self.transform.eigenvalues, skip, dims, energy, self.dims)[-1]
+        transform = replace(self.transform, basis=self.transform.basis[: skip + kept])
+        return replace(self, transform=transform, projections=self.projections[:, :kept])
 
     def project(self, faces: FaceSet) -> Floats:
         """Return the faces' (len(faces), dims) coordinates on the kept eigenfaces."""

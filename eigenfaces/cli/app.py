@@ -1,0 +1,67 @@
+"""The `eigenfaces` command, and the one place where an error becomes a message and a status."""
+
+import io
+import os
+import sys
+
+import click
+
+from eigenfaces import __version__
+from eigenfaces.cli.bars import progress_bars
+from eigenfaces.cli.evaluate import evaluate
+from eigenfaces.cli.options import examples
+from eigenfaces.cli.show_basis import show_basis
+from eigenfaces.cli.train import train
+from eigenfaces.errors import EigenfacesError, UsageError
+
+
+@click.group(
+    commands=[evaluate, train, show_basis],
+    context_settings={"help_option_names": ["-h", "--help"]},
+    invoke_without_command=True,
+    subcommand_metavar="COMMAND [ARGS]...",
+    epilog=examples("evaluate --dims 10..100", "train", "show-basis --model model.npz"),
+)
+@click.version_option(__version__, message="eigenfaces %(version)s")
+@click.pass_context
+def app(context: click.Context) -> None:
+    """Face-recognition experiments with the Karhunen-Loève (KL) transform.
+
+    The ORL faces are built in; --data reads your own.
+    """
+    if context.invoked_subcommand is None:
+        click.echo(context.get_help())
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command. Return 0, 1 for bad data or 2 for bad usage."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        # Not app.main(), which prints its own errors and on Windows expands even quoted globs.
+        with progress_bars(), app.make_context("eigenfaces", arguments) as context:
+            app.invoke(context)
+        for note in context.meta.get("notes", []):
+            click.echo(note, err=True)
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "eigenfaces"
+        return _fail(f"{error.format_message()} See `{command} --help`.", 2)
+    except EigenfacesError as error:
+        return _fail(str(error), 2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        return _fail("There is not enough memory. Use fewer or smaller images.", 1)
+    except OSError as error:
+        # Files report their own errors, so this is stdout. Python would flush it again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            return 1
+        return _fail(f"Cannot print the result: {error.strerror}. Send it somewhere else.", 1)
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    click.echo(f"Error: {' '.join(message.splitlines())}", err=True)
+    return status

@@ -1,0 +1,67 @@
+"""`eigenfaces show-basis`"""
+
+from pathlib import Path
+
+import click
+
+from eigenfaces.cli import options
+from eigenfaces.cli.inputs import check_output, note, read_faces, read_model
+from eigenfaces.errors import UsageError
+from eigenfaces.files import remove_leftovers, write_files
+
+_DEFAULT_COUNT = 16
+
+
+@click.command(
+    short_help="Draw the mean face, the eigenfaces and the spectrum.",
+    epilog=options.examples("show-basis", "show-basis --model model.npz --count 40 -o pictures"),
+)
+@options.data
+@options.recipe
+@options.model
+@click.option(
+    "--count",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help=f"Eigenfaces to draw.  [default: {_DEFAULT_COUNT}, or all there are]",
+)
+@options.output_format
+@options.output("DIR", "The folder to write to.", "basis")
+def show_basis(
+    data: options.Data,
+    recipe: options.Recipe,
+    model_path: Path | None,
+    count: int | None,
+    output_format: str,
+    output: Path,
+) -> None:
+    """Draw the mean face, the first eigenfaces, a contact sheet of them and the spectrum.
+
+    In an eigenface, zero is mid-grey. The basis comes from --model, or is built from the data.
+    """
+    check_output(output, data, folder=True)
+
+    from eigenfaces.experiments.training import train
+    from eigenfaces.output.basis import EIGENFACE_FILES, basis_files
+    from eigenfaces.output.model import basis_printout
+
+    if count and recipe["dims"] is recipe["energy"] is None:
+        recipe["dims"] = [count]
+    if model_path:
+        model = read_model(model_path, recipe).reduced(recipe["dims"], recipe["energy"])
+        if any(data.values()):
+            note(f"The basis is that of {model_path}; the data was not read.")
+    else:
+        model = train(read_faces(data), **recipe)
+    if count and count > model.dims:
+        raise UsageError(
+            f"--count {count} is more than the {model.dims} dimensions kept. "
+            "Lower it, or leave out --dims and --energy."
+        )
+    model = model.reduced(count or min(_DEFAULT_COUNT, model.dims))
+
+    files = {output / name: write for name, write in basis_files(model).items()}
+    write_files(files, output)
+    # Eigenfaces of an earlier run would pass for part of this basis.
+    remove_leftovers(output, EIGENFACE_FILES, keep=files)
+    click.echo(basis_printout(model, list(files)).render(output_format), nl=False)

@@ -1,0 +1,1 @@
+"""Results in; text, CSV, JSON and pictures out."""

@@ -1,0 +1,32 @@
+"""A model's matrices as CSV files, for checking against one's own code."""
+
+from functools import partial
+
+from eigenfaces.arrays import Floats
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.files import Writer
+from eigenfaces.output.formats import write_csv
+from eigenfaces.progress import track
+from eigenfaces.recognition.model import Model
+
+
+def matrix_files(model: Model, held_out: FaceSet) -> dict[str, Writer]:
+    """Return writers by file name, such that projections = (image - mean) @ kl_matrix."""
+    components = [f"component_{number}" for number in model.components]
+
+    def numbers(header: list[str], matrix: Floats) -> Writer:
+        rows = (matrix[row].tolist() for row in track(range(len(matrix)), "Writing numbers"))
+        return partial(write_csv, header, rows)
+
+    def projections(faces: FaceSet, matrix: Floats) -> Writer:
+        columns = zip(faces.names.tolist(), faces.labels.tolist(), matrix, strict=True)
+        rows = ([name, person, *row.tolist()] for name, person, row in columns)
+        return partial(write_csv, ["image", "person", *components], rows)
+
+    return {
+        "mean.csv": numbers(["mean"], model.mean[:, None]),
+        "eigenvalues.csv": numbers(["eigenvalue"], model.transform.eigenvalues[:, None]),
+        "kl_matrix.csv": numbers(components, model.basis.T),
+        "train_projections.csv": projections(model.gallery, model.projections),
+        "test_projections.csv": projections(held_out, model.project(held_out)),
+    }

@@ -1,0 +1,47 @@
+"""The three forms in which a result is printed: text for people, CSV and JSON for programs."""
+
+import codecs
+import csv
+import io
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+Row = Iterable[object]
+
+
+@dataclass(frozen=True)
+class Printout:
+    paragraphs: Sequence[Sequence[str]]  # the text, as groups of lines
+    records: Sequence[Mapping[str, object]]  # the CSV rows, keyed by column
+    document: Mapping[str, Any]  # the JSON object
+
+    def render(self, output_format: str) -> str:
+        if output_format == "json":
+            return json.dumps(self.document, indent=2) + "\n"
+        if output_format == "csv":
+            text = io.StringIO()
+            _write_rows(text, self.records[0], (record.values() for record in self.records))
+            return text.getvalue()
+        return "\n\n".join("\n".join(lines) for lines in self.paragraphs if lines) + "\n"
+
+    def write(self, output_format: str, file: BinaryIO) -> None:
+        encoding = "utf-8-sig" if output_format == "csv" else "utf-8"
+        file.write(self.render(output_format).encode(encoding, "backslashreplace"))
+
+
+def write_csv(header: Row, rows: Iterable[Row], file: BinaryIO) -> None:
+    """Write UTF-8 with a BOM, without which Excel garbles Chinese names."""
+    _write_rows(codecs.getwriter("utf-8-sig")(file, "backslashreplace"), header, rows)
+
+
+def _write_rows(text: io.StringIO | codecs.StreamWriter, header: Row, rows: Iterable[Row]) -> None:
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows(map(_never_a_formula, row) for row in rows)
+
+
+def _never_a_formula(cell: object) -> object:
+    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    return f"'{cell}" if is_formula else cell
