@@ -7,6 +7,7 @@
 """
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
 else:
     # Loaded on first use, so that `eigenfaces --help` does not wait for numpy.
     def __getattr__(name: str) -> object:
-        if name == "__all__" or not name.startswith("_"):
+        # `from eigenfaces import progress` asks here too, before it looks for a module.
+        if not find_spec(f"eigenfaces.{name}"):
             api = import_module("eigenfaces.api")
             if name in ("__all__", *api.__all__):
                 return getattr(api, name)

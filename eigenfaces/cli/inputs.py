@@ -28,7 +28,7 @@ def read_faces(data: Data) -> FaceSet:
 
     faces = load_faces(**data)
     if faces.skipped:
-        note(f"Skipped {len(faces.skipped)} in {faces.source}: {first_few(faces.skipped)}.")
+        note(f"Skipped in {faces.source}: {first_few(faces.skipped)}.")
     return faces
 
 

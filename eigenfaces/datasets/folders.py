@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenfaces.arrays import Pixels
 from eigenfaces.datasets.faces import MAX_PIXELS, FaceSet
-from eigenfaces.datasets.images import SUFFIXES, decode_image
+from eigenfaces.datasets.images import SUFFIXES, read_image
 from eigenfaces.datasets.names import People, choose_people, natural_key
 from eigenfaces.errors import DataError, first_few
 from eigenfaces.progress import track
@@ -85,24 +85,24 @@ def _one_file_for_each_picture(files: list[str]) -> list[str]:
 
 
 def _read_images(root: Path, names: list[str]) -> Pixels:
-    images = []
-    n_pixels = 0
-    for name in track(names, "Reading images"):
-        path = os.path.join(root, name)  # pathlib would add a tenth to the time for each file.
-        with open(path, "rb", buffering=0) as file:
-            images.append(decode_image(file.read(), path))
-        n_pixels += images[-1].size
-        if max(n_pixels, images[0].size * len(names)) > MAX_PIXELS:
-            raise DataError(
-                f"{root} is past the limit of {MAX_PIXELS:,} pixels in all. "
-                "Scale the images down, or choose fewer with --people."
-            )
-    _check_one_size(root, names, images)
-    return np.array(images)
+    shapes = []
+    for place, name in enumerate(track(names, "Reading images")):
+        image = read_image(os.path.join(root, name))
+        shapes.append(image.shape)
+        if place == 0:
+            if image.size * len(names) > MAX_PIXELS:
+                raise DataError(
+                    f"{root} is past the limit of {MAX_PIXELS:,} pixels in all. "
+                    "Scale the images down, or choose fewer with --people."
+                )
+            images = np.empty((len(names), *image.shape), np.uint8)
+        if image.shape == shapes[0]:
+            images[place] = image
+    _check_one_size(root, names, [f"{width}x{height}" for height, width in shapes])
+    return images
 
 
-def _check_one_size(root: Path, names: list[str], images: list[Pixels]) -> None:
-    sizes = [f"{image.shape[1]}x{image.shape[0]}" for image in images]
+def _check_one_size(root: Path, names: list[str], sizes: list[str]) -> None:
     [(usual, _)] = Counter(sizes).most_common(1)
     odd = [f"{name} ({size})" for name, size in zip(names, sizes, strict=True) if size != usual]
     if odd:

@@ -1,10 +1,10 @@
 """One image file to 8-bit grey pixels."""
 
-import io
+import os
 import warnings
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from eigenfaces.arrays import Pixels
 from eigenfaces.errors import DataError
@@ -16,43 +16,51 @@ SUFFIXES = (
 )
 
 
-def decode_image(content: bytes, name: str) -> Pixels:
-    """Return the upright (height, width) greys of a file's content; `name` is for messages."""
+def read_image(path: str) -> Pixels:
+    """Return the upright (height, width) greys of an image file."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             warnings.simplefilter("error", Image.DecompressionBombWarning)
-            image = Image.open(io.BytesIO(content))
-            _check_pgm_length(image, content, name)
-            ImageOps.exif_transpose(image, in_place=True)
-            return _greys(image, name)
-    except (Image.DecompressionBombWarning, Image.DecompressionBombError) as error:
-        raise DataError(
-            f"{name} has more than {Image.MAX_IMAGE_PIXELS:,} pixels. Scale it down."
-        ) from error
+            with Image.open(path) as image:
+                image.filename = ""  # Or Pillow maps the file, which is slower than reading it.
+                _check_pgm_length(image, path)
+                ImageOps.exif_transpose(image, in_place=True)
+                return _greys(image, path)
     except (DataError, MemoryError):
         raise
     except Exception as error:  # Pillow's decoders share no exception type.
-        problem = "not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
-        raise DataError(
-            f"{name} is {f'{problem} or is damaged' if content else 'empty'}. "
-            "Replace it with a whole copy, or remove it."
-        ) from error
+        raise DataError(_explain(error, path)) from error
 
 
-def _check_pgm_length(image: Image.Image, content: bytes, name: str) -> None:
-    """Refuse a binary PGM with extra bytes, which Pillow would read as shifted pixels."""
-    if not content.startswith(b"P5"):
+def _explain(error: Exception, name: str) -> str:
+    if isinstance(error, Image.DecompressionBombWarning | Image.DecompressionBombError):
+        return f"{name} has more than {Image.MAX_IMAGE_PIXELS:,} pixels. Scale it down."
+    if isinstance(error, OSError) and error.filename:
+        return f"Cannot open {name}: {error.strerror}. Check that it is there for you to read."
+    problem = "empty or not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
+    return f"{name} is {problem}, or is damaged. Replace it with a whole copy, or remove it."
+
+
+def _check_pgm_length(image: ImageFile.ImageFile, name: str) -> None:
+    """Refuse a binary PGM of the wrong length. Pillow would read a long one as shifted pixels."""
+    if image.format != "PPM" or image.mode not in ("L", "I") or image.fp is None:
         return
-    header_length = image.tile[0][2]  # type: ignore[attr-defined]
+    codec, _, header_length, _ = image.tile[0]
     expected = header_length + image.width * image.height * (1 if image.mode == "L" else 2)
-    if len(content) > expected:
-        converted = b"\r\n" in content[: header_length + 1]
-        cause = ": a copy in text mode has changed its line endings" if converted else ""
-        raise DataError(
-            f"{name} has {len(content):,} bytes where its header promises {expected:,}{cause}. "
-            "Replace it with a sound copy; for ORL, leave out --data to use the built-in one."
-        )
+    length = image.fp.seek(0, os.SEEK_END)
+    if length == expected or codec == "ppm_plain":
+        return
+    image.fp.seek(0)
+    converted = b"\r\n" in image.fp.read(header_length + 1)
+    if length < expected:
+        cause = "it is cut off, or a copy in text mode has changed its line endings"
+    else:
+        cause = "a copy in text mode has changed its line endings" if converted else "it is damaged"
+    raise DataError(
+        f"{name} has {length:,} bytes where its header promises {expected:,}: {cause}. "
+        "Replace it with a sound copy; for ORL, leave out --data to use the built-in one."
+    )
 
 
 def _greys(image: Image.Image, name: str) -> Pixels:

@@ -3,7 +3,6 @@
 import codecs
 import csv
 import io
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -19,6 +18,8 @@ class Printout:
 
     def render(self, output_format: str) -> str:
         if output_format == "json":
+            import json
+
             return json.dumps(self.document, indent=2) + "\n"
         if output_format == "csv":
             text = io.StringIO()
