@@ -1,0 +1,49 @@
+from pathlib import Path
+
+import numpy as np
+from numpy.testing import assert_allclose
+from PIL import Image
+
+from eigenfaces import train
+
+
+def picture(path):
+    with Image.open(path) as image:
+        return np.asarray(image, float)
+
+
+def eigenface_numbers():
+    return sorted(int(path.stem[-3:]) for path in Path("basis").glob("eigenface-*.png"))
+
+
+def test_pictures_show_the_basis_with_zero_as_mid_grey(cli, orl):
+    cli("show-basis")
+    model = train(orl)
+    assert eigenface_numbers() == list(range(1, 17))
+    assert_allclose(picture("basis/mean.png").ravel(), model.mean, atol=0.5)
+    axis = model.basis[1].reshape(112, 92)
+    assert_allclose(picture("basis/eigenface-002.png"), 128 + 127 * axis / axis.max(), atol=0.5)
+    assert picture("basis/contact-sheet.png").size > 17 * 112 * 92
+    assert picture("basis/spectrum.png").std() > 0
+
+
+def test_a_model_gives_the_pictures_that_its_data_gives(cli, tiny_folder):
+    cli("train", "--data", tiny_folder)
+    cli("show-basis", "--model", "model.npz", "-o", "from-model")
+    cli("show-basis", "--data", tiny_folder)
+    assert eigenface_numbers() == list(range(1, 15))
+    for path in Path("basis").iterdir():
+        assert_allclose(picture(Path("from-model", path.name)), picture(path), atol=1)
+
+
+def test_a_second_run_removes_only_its_own_leftovers(cli, tiny_folder):
+    cli("show-basis", "--data", tiny_folder)
+    Path("basis/notes.png").touch()
+    cli("show-basis", "--data", tiny_folder, "--count", 2, "--skip", 3)
+    assert eigenface_numbers() == [4, 5]
+    assert Path("basis/notes.png").exists()
+
+
+def test_mean_face_is_drawn_when_the_mean_is_kept_in(cli, tiny, tiny_folder):
+    cli("show-basis", "--data", tiny_folder, "--no-center", "--split", "all", "--count", 1)
+    assert_allclose(picture("basis/mean.png"), tiny.images.mean(axis=0), atol=0.5)

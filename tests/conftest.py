@@ -1,0 +1,91 @@
+import json
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import eigenfaces
+from eigenfaces.cli.app import run
+
+
+@pytest.fixture(autouse=True)
+def _work_in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def orl():
+    return eigenfaces.load_faces()
+
+
+@pytest.fixture
+def tiny():
+    """Three people with seven 8x10 images each: a pattern of their own, plus noise."""
+    rng = np.random.default_rng(0)
+    images = rng.integers(0, 200, (3, 1, 10, 8)) + rng.integers(0, 56, (3, 7, 10, 8))
+    people = ["s1", "s2", "s10"]
+    return eigenfaces.FaceSet(
+        images.reshape(21, 10, 8).astype(np.uint8),
+        np.repeat(people, 7),
+        np.array([f"{person}/{number}.pgm" for person in people for number in range(1, 8)]),
+    )
+
+
+@pytest.fixture
+def save_images(tmp_path):
+    """Save images under the given relative names, and return the folder."""
+
+    def save(images, names, folder="faces"):
+        for image, name in zip(images, names, strict=True):
+            path = tmp_path / folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            Image.fromarray(image).save(path)
+        return tmp_path / folder
+
+    return save
+
+
+@pytest.fixture
+def tiny_folder(tiny, save_images):
+    return save_images(tiny.images, tiny.names)
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+class CommandLine:
+    def __init__(self, capsys, folder):
+        self._capsys, self._folder = capsys, folder
+
+    def __call__(self, *arguments):
+        outcome = self._run(arguments)
+        assert outcome.status == 0, outcome.err
+        return outcome
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--format", "json").out)
+
+    def refuses(self, *arguments, status=1):
+        """Return the error, having checked that it is one line and that no file changed."""
+        before = self._files()
+        outcome = self._run(arguments)
+        assert (outcome.status, outcome.out) == (status, ""), outcome.err
+        assert outcome.err.startswith("Error: ")
+        assert outcome.err.count("\n") == 1
+        assert self._files() == before
+        return outcome.err
+
+    def _run(self, arguments):
+        return Outcome(run([str(argument) for argument in arguments]), *self._capsys.readouterr())
+
+    def _files(self):
+        return {path: path.is_file() and path.read_bytes() for path in self._folder.rglob("*")}
+
+
+@pytest.fixture
+def cli(capsys, tmp_path):
+    return CommandLine(capsys, tmp_path)
