@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint bench data
 
 run: $(VENV)/.has-test
 	$(BIN)/eigenfaces evaluate --dims 10..100
@@ -17,6 +17,11 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python scripts/bench.py
+
+data: data/orl
+
+data/orl: | $(VENV)/.has-test
+	$(BIN)/eigenfaces inspect --export $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

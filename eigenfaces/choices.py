@@ -1,18 +1,22 @@
-"""What a user types to choose dimensions and splits, parsed without loading numpy."""
+"""What a user types to choose dimensions, splits and sizes, parsed without loading numpy."""
 
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from operator import index
 
 from eigenfaces.errors import UsageError
 
 DEFAULT_DIMS = range(10, 101)
 DEFAULT_SPLIT = "first:5"
+DEFAULT_FALSE_ACCEPT = 0.05
 MAX_DIMS = 100_000
+MAX_SIDE = 10_000
 
 Dims = str | int | Iterable[int]
 Energy = str | float | Iterable[float]
+Size = tuple[int, int]  # width, height
 
 
 def parse_dims(dims: Dims) -> list[int]:
@@ -57,6 +61,37 @@ def parse_split(split: str) -> str:
         f"--split {split!r} is not understood. Write first:5 to train on each person's first "
         "five images, or all to train on every image."
     )
+
+
+def parse_size(size: str | Size) -> Size:
+    """Turn `"92x112"` or `(92, 112)` into width and height."""
+    text = _plain(size) if isinstance(size, str) else "x".join(map(str, size))
+    match = re.fullmatch(r"(\d{1,9}) *[x\u00d7*,] *(\d{1,9})", text)
+    if not match or not all(1 <= int(side) <= MAX_SIDE for side in match.groups()):
+        raise UsageError(
+            f"{size!r} is not a width and a height, each from 1 to {MAX_SIDE:,}. "
+            "Write --size or --shape like 92x112."
+        )
+    return int(match[1]), int(match[2])
+
+
+def parse_label_pattern(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise UsageError(
+            f"--label-pattern is not a regular expression: {error}. "
+            r'Put the person in brackets, like "^(\w+)_".'
+        ) from error
+    return pattern
+
+
+def parse_false_accept(rate: str | float) -> float:
+    """Turn `0.05` or `"5%"` into a fraction."""
+    with suppress(ValueError, IndexError):
+        if 0 < (share := _fraction(_plain(str(rate)))) < 1:
+            return share
+    raise UsageError(f"--false-accept must be between 0 and 1, not {rate!r}. Write it like 0.05.")
 
 
 def first_count(text: str) -> int | None:

@@ -12,6 +12,8 @@ from eigenfaces.progress import track
 
 Writer = Callable[[BinaryIO], object]
 
+_LOCK_SECONDS = 300
+
 
 def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) -> None:
     """Write every file under a temporary name, and rename them only once all are complete.
@@ -28,7 +30,7 @@ def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) 
         for path in track(list(writers), "Writing"):
             check_writable(path)
             with _blaming(path):
-                drafts[path] = _through_links(path).with_name(f".{os.urandom(8).hex()}.part")
+                drafts[path] = _draft_of(_through_links(path))
                 undo.callback(_quietly, drafts[path].unlink)
                 with drafts[path].open("xb") as file:
                     writers[path](file)
@@ -38,6 +40,45 @@ def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) 
             with _blaming(path):
                 draft.replace(_through_links(path))
         undo.pop_all()
+
+
+def write_folder(folder: Path, writers: Mapping[str, Writer]) -> None:
+    """Write a new folder of files, by their relative names. It appears only once it is whole."""
+    from shutil import rmtree
+
+    target = _through_links(folder)
+    draft = _draft_of(target)
+    with ExitStack() as undo, _blaming(folder):
+        undo.callback(rmtree, draft, ignore_errors=True)
+        for name in track(list(writers), "Writing"):
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            with (draft / name).open("xb") as file:
+                writers[name](file)
+        if target.is_dir():
+            target.rmdir()
+        draft.rename(target)
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other runs from changing a file between our reading and our replacing it."""
+    if not os.path.isfile(path):
+        yield
+        return
+
+    from filelock import FileLock, Timeout
+
+    target = _through_links(path)
+    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS)
+    with _blaming(path):
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise DataError(f"Another run is changing {path}. Try again once it ends.") from error
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def remove_leftovers(folder: Path, name_pattern: str, keep: Container[Path]) -> None:
@@ -60,6 +101,10 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
         else:
             return
     raise DataError(f"Cannot write {path}: {problem}.")
+
+
+def _draft_of(path: Path) -> Path:
+    return path.with_name(f".{os.urandom(8).hex()}.part")
 
 
 def _through_links(path: Path) -> Path:

@@ -54,7 +54,7 @@ class ScatterRoute:
         if center:
             sums = columns.sum(axis=1, dtype=np.float64)
             scatter = (n_samples * scatter - np.outer(sums, sums)) / n_samples
-        eigenvalues, vectors = _eigenpairs(scatter / n_samples, samples)
+        eigenvalues, vectors = _eigenpairs(scatter / n_samples, max(samples.shape))
         return cls(_mean(samples, center), eigenvalues, vectors.T, samples)
 
     def transform(self, n_components: int) -> Transform:
@@ -67,38 +67,61 @@ class ScatterRoute:
 
 
 @dataclass(frozen=True, eq=False)
-class GramRoute:
+class Gram:
     """The same eigenproblem solved on the (n_samples, n_samples) Gram matrix XXᵀ.
 
     If v is a unit eigenvector of XXᵀ / n_samples with eigenvalue λ, then Xᵀv / √(n_samples λ) is
     a unit eigenvector of the scatter matrix with the same eigenvalue. So each axis is a weighted
     sum of the samples, and a projection on it is the same weighted sum of inner products.
+
+    It needs nothing but inner products, taken before centring. Its methods overwrite them.
     """
 
     eigenvalues: Floats
     weights: Floats  # (n_samples, rank); basis = weights.T @ X
-    gram: Floats
-    column_sums: Floats | None  # of the inner products before centring; None if not centred
+    column_sums: Floats | None  # of the samples' inner products; None if they are not centred
+
+    @classmethod
+    def solve(cls, products: Floats, n_features: int, center: bool = True) -> "Gram":
+        n_samples = len(products)
+        column_sums = products.sum(axis=0) if center else None
+        _center_products(products, column_sums)
+        eigenvalues, vectors = _eigenpairs(products / n_samples, max(n_samples, n_features))
+        return cls(eigenvalues, vectors / np.sqrt(n_samples * eigenvalues), column_sums)
+
+    def project(self, products: Floats, n_components: int) -> Floats:
+        """Project other rows, given their (n_rows, n_samples) products with the samples."""
+        _center_products(products, self.column_sums)
+        return products @ self.weights[:, :n_components]
+
+    def squared_lengths(self, products: Floats, own_products: Floats) -> Floats:
+        """Return |y - mean|² for other rows y, given also each y·y."""
+        if self.column_sums is None:
+            return own_products
+        mean_squared = self.column_sums.mean() / len(self.column_sums)
+        return np.asarray(own_products - 2 * products.mean(axis=1) + mean_squared)
+
+
+@dataclass(frozen=True, eq=False)
+class GramRoute:
+    """The Gram solution of samples that are at hand, so that it can give the basis too."""
+
+    gram: Gram
     samples: Samples
+    center: bool
 
     @classmethod
     def solve(cls, samples: Samples, center: bool = True) -> "GramRoute":
-        n_samples = len(samples)
         rows = _near_origin(samples, samples, center)
-        gram = inner_products(rows, rows)
-        column_sums = gram.sum(axis=0) if center else None
-        _center_products(gram, column_sums)
-        eigenvalues, vectors = _eigenpairs(gram / n_samples, samples)
-        weights = vectors / np.sqrt(n_samples * eigenvalues)
-        return cls(eigenvalues, weights, gram, column_sums, samples)
+        return cls(Gram.solve(inner_products(rows, rows), rows.shape[1], center), samples, center)
 
     @property
-    def center(self) -> bool:
-        return self.column_sums is not None
+    def eigenvalues(self) -> Floats:
+        return self.gram.eigenvalues
 
     def transform(self, n_components: int) -> Transform:
         mean = _mean(self.samples, self.center)
-        weights = self.weights[:, :n_components]
+        weights = self.gram.weights[:, :n_components]
         basis = np.empty((weights.shape[1], len(mean)))
         for block in track(column_blocks(len(mean)), "Building the basis"):
             basis[:, block] = weights.T @ (self.samples[:, block] - mean[block])
@@ -113,9 +136,10 @@ class GramRoute:
             _near_origin(others, self.samples, self.center),
             _near_origin(self.samples, self.samples, self.center),
         )
-        _center_products(products, self.column_sums)
-        weights = self.weights[:, :n_components]
-        return self.gram @ weights, products @ weights
+        # For the samples themselves, XXᵀ weights = n_samples λ weights.
+        scales = len(self.samples) * self.eigenvalues[:n_components]
+        own = self.gram.weights[:, :n_components] * scales
+        return own, self.gram.project(products, n_components)
 
 
 def solve(samples: Samples, center: bool = True) -> GramRoute | ScatterRoute:
@@ -172,11 +196,11 @@ def _center_products(products: Floats, column_sums: Floats | None) -> None:
     products /= n_samples**2
 
 
-def _eigenpairs(matrix: Floats, samples: Samples) -> tuple[Floats, Floats]:
+def _eigenpairs(matrix: Floats, longer_side: int) -> tuple[Floats, Floats]:
     """Return the eigenvalues above rounding error, largest first, and their vectors as columns."""
     with step("Solving for eigenvectors"):
         eigenvalues, vectors = np.linalg.eigh(matrix)
-    rounding = eigenvalues[-1] * max(samples.shape) * np.finfo(np.float64).eps
+    rounding = eigenvalues[-1] * longer_side * np.finfo(np.float64).eps
     rank = np.count_nonzero(eigenvalues > rounding)
     return eigenvalues[::-1][:rank], vectors[:, ::-1][:, :rank]
 

@@ -8,15 +8,20 @@ import click
 
 from eigenfaces import __version__
 from eigenfaces.cli.bars import progress_bars
+from eigenfaces.cli.enroll import enroll
 from eigenfaces.cli.evaluate import evaluate
+from eigenfaces.cli.identify import identify
+from eigenfaces.cli.inspect import inspect
 from eigenfaces.cli.options import examples
+from eigenfaces.cli.reconstruct import reconstruct
 from eigenfaces.cli.show_basis import show_basis
 from eigenfaces.cli.train import train
 from eigenfaces.errors import EigenfacesError, UsageError
+from eigenfaces.output.text import printable
 
 
 @click.group(
-    commands=[evaluate, train, show_basis],
+    commands=[evaluate, train, show_basis, inspect, identify, enroll, reconstruct],
     context_settings={"help_option_names": ["-h", "--help"]},
     invoke_without_command=True,
     subcommand_metavar="COMMAND [ARGS]...",
@@ -43,12 +48,13 @@ def run(arguments: list[str]) -> int:
         with progress_bars(), app.make_context("eigenfaces", arguments) as context:
             app.invoke(context)
         for note in context.meta.get("notes", []):
-            click.echo(note, err=True)
+            click.echo(printable(note), err=True)
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.UsageError as error:
         command = error.ctx.command_path if error.ctx else "eigenfaces"
-        return _fail(f"{error.format_message()} See `{command} --help`.", 2)
+        message = " ".join(error.format_message().split())
+        return _fail(f"{message} See `{command} --help`.", 2)
     except EigenfacesError as error:
         return _fail(str(error), 2 if isinstance(error, UsageError) else 1)
     except MemoryError:
@@ -63,5 +69,5 @@ def run(arguments: list[str]) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {' '.join(message.splitlines())}", err=True)
+    click.echo(f"Error: {printable(message)}", err=True)
     return status

@@ -1,5 +1,6 @@
 """Each option that commands share, defined once."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -7,7 +8,16 @@ from typing import Any, TypedDict
 
 import click
 
-from eigenfaces.choices import DEFAULT_SPLIT, parse_dims, parse_energy, parse_split
+from eigenfaces.choices import (
+    DEFAULT_FALSE_ACCEPT,
+    DEFAULT_SPLIT,
+    Size,
+    parse_dims,
+    parse_energy,
+    parse_false_accept,
+    parse_size,
+    parse_split,
+)
 from eigenfaces.errors import UsageError
 
 Command = Callable[..., Any]
@@ -19,6 +29,11 @@ class Data(TypedDict):
 
     path: Path | None
     people: str | None
+    exclude: tuple[str, ...]
+    size: Size | None
+    shape: Size | None
+    label_pattern: str | None
+    per_person: int | None
 
 
 class Recipe(TypedDict):
@@ -36,30 +51,43 @@ def examples(*commands: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  eigenfaces {command}" for command in commands)
 
 
-def parsed_option(*names: str, parse: Callable[[str], object], **settings: Any) -> Decorator:
+def _parsed_option(*names: str, parse: Callable[[str], object], **settings: Any) -> Decorator:
     """An option that is parsed at once, so that a slip is reported before any work is done."""
     return click.option(
         *names, callback=lambda _, __, text: None if text is None else parse(text), **settings
     )
 
 
-def parse_path(text: str) -> Path:
-    # An unset shell variable would otherwise name the current folder.
-    if not text:
-        raise UsageError("An empty path was given. Name a file or a folder.")
-    return Path(text).expanduser()
+def path_option(*names: str, **settings: Any) -> Decorator:
+    return _parsed_option(*names, parse=_parse_path, **settings)
 
 
 def output(metavar: str, description: str, default: str | None = None) -> Decorator:
-    return parsed_option(
-        "-o",
-        "--output",
-        parse=parse_path,
-        metavar=metavar,
-        default=default,
-        show_default=True,
-        help=description,
+    return path_option(
+        "-o", "--output", metavar=metavar, default=default, show_default=True, help=description
     )
+
+
+def sheet(description: str) -> Decorator:
+    return path_option("--sheet", metavar="FILE", help=description)
+
+
+def model(required: bool = False) -> Decorator:
+    return path_option(
+        "--model", "model_path", metavar="FILE", required=required, help="A model from `train`."
+    )
+
+
+def was_typed(name: str) -> bool:
+    source = click.get_current_context().get_parameter_source(name)
+    return source is click.core.ParameterSource.COMMANDLINE
+
+
+def _parse_path(text: str) -> Path:
+    # An unset shell variable would otherwise name the current folder.
+    if not text:
+        raise UsageError("An empty path was given. Name a file or a folder.")
+    return Path(os.path.expanduser(text))
 
 
 def _bundle(name: str, keys: type, *options: Decorator) -> Decorator:
@@ -82,20 +110,45 @@ def _bundle(name: str, keys: type, *options: Decorator) -> Decorator:
 data = _bundle(
     "data",
     Data,
-    parsed_option(
+    path_option(
         "--data",
         "path",
-        parse=parse_path,
         metavar="PATH",
-        help="A folder with a folder of images for each person.  [default: the built-in ORL]",
+        help="A folder or ZIP of images, a list of them, or a .mat, .npy or .npz.  "
+        "[default: the built-in ORL]",
     ),
     click.option("--people", metavar="NAMES", help="Keep only these: s8,s10,s30 or first:32."),
+    click.option(
+        "--exclude",
+        metavar="GLOB",
+        multiple=True,
+        help='Leave out paths like "result/*". May be repeated.',
+    ),
+    _parsed_option(
+        "--size", parse=parse_size, metavar="WxH", help="Fit every image to this size, unstretched."
+    ),
+    _parsed_option(
+        "--shape", parse=parse_size, metavar="WxH", help="The size of the images in flat rows."
+    ),
+    click.option(
+        "--label-pattern", metavar="REGEX", help=r'Find the person in each name: "^(\w+)_".'
+    ),
+    click.option(
+        "--per-person",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="Where names do not say: every N images in a row are one person.",
+    ),
+)
+
+test_data = path_option(
+    "--test-data", "test_path", metavar="PATH", help="Train on all of --data, and test on this."
 )
 
 recipe = _bundle(
     "recipe",
     Recipe,
-    parsed_option(
+    _parsed_option(
         "--split",
         parse=parse_split,
         metavar="SPLIT",
@@ -103,14 +156,14 @@ recipe = _bundle(
         show_default=True,
         help="Which images train: first:N of each person's, or all.",
     ),
-    parsed_option(
+    _parsed_option(
         "--dims",
         parse=parse_dims,
         metavar="DIMS",
         help="Dimensions to keep: 40, 10..100, 10..100:10 or 1,2,5..20. A model keeps the "
         "largest.  [default: 10..100, shrunk to fit the data]",
     ),
-    parsed_option(
+    _parsed_option(
         "--energy",
         parse=parse_energy,
         metavar="SHARE",
@@ -128,9 +181,15 @@ recipe = _bundle(
     ),
 )
 
-model = parsed_option(
-    "--model", "model_path", parse=parse_path, metavar="FILE", help="Use a model from `train`."
+false_accept = _parsed_option(
+    "--false-accept",
+    parse=parse_false_accept,
+    metavar="SHARE",
+    help="The most of strangers' photos that may be matched to anyone.  "
+    f"[default: {DEFAULT_FALSE_ACCEPT}, or what the model was trained with]",
 )
+
+saved_printout = output("FILE", "Also save the result. A name in .csv or .json sets its format.")
 
 output_format = click.option(
     "--format",

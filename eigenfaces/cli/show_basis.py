@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from eigenfaces.cli import options
-from eigenfaces.cli.inputs import check_output, note, read_faces, read_model
+from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.errors import UsageError
 from eigenfaces.files import remove_leftovers, write_files
 
@@ -13,12 +12,14 @@ _DEFAULT_COUNT = 16
 
 
 @click.command(
+    "show-basis",
     short_help="Draw the mean face, the eigenfaces and the spectrum.",
     epilog=options.examples("show-basis", "show-basis --model model.npz --count 40 -o pictures"),
 )
 @options.data
+@options.test_data
 @options.recipe
-@options.model
+@options.model()
 @click.option(
     "--count",
     type=click.IntRange(min=1),
@@ -29,6 +30,7 @@ _DEFAULT_COUNT = 16
 @options.output("DIR", "The folder to write to.", "basis")
 def show_basis(
     data: options.Data,
+    test_path: Path | None,
     recipe: options.Recipe,
     model_path: Path | None,
     count: int | None,
@@ -39,7 +41,7 @@ def show_basis(
 
     In an eigenface, zero is mid-grey. The basis comes from --model, or is built from the data.
     """
-    check_output(output, data, folder=True)
+    outputs.plan(output, folder=True)
 
     from eigenfaces.experiments.training import train
     from eigenfaces.output.basis import EIGENFACE_FILES, basis_files
@@ -48,20 +50,22 @@ def show_basis(
     if count and recipe["dims"] is recipe["energy"] is None:
         recipe["dims"] = [count]
     if model_path:
-        model = read_model(model_path, recipe).reduced(recipe["dims"], recipe["energy"])
-        if any(data.values()):
-            note(f"The basis is that of {model_path}; the data was not read.")
+        model = inputs.read_model(model_path, recipe)
+        if test_path or any(data.values()):
+            outputs.note(f"The basis is that of {model_path}; the data was not read.")
     else:
-        model = train(read_faces(data), **recipe)
-    if count and count > model.dims:
+        faces, _ = inputs.read_both_sets(data, test_path, recipe)
+        model = train(faces, **recipe)
+    kept = model.choose_dims(recipe["dims"], recipe["energy"])[-1]
+    if count and count > kept:
         raise UsageError(
-            f"--count {count} is more than the {model.dims} dimensions kept. "
+            f"--count {count} is more than the {kept} dimensions kept. "
             "Lower it, or leave out --dims and --energy."
         )
-    model = model.reduced(count or min(_DEFAULT_COUNT, model.dims))
+    count = count or min(_DEFAULT_COUNT, kept)
 
-    files = {output / name: write for name, write in basis_files(model).items()}
+    files = {output / name: write for name, write in basis_files(model, count).items()}
     write_files(files, output)
     # Eigenfaces of an earlier run would pass for part of this basis.
     remove_leftovers(output, EIGENFACE_FILES, keep=files)
-    click.echo(basis_printout(model, list(files)).render(output_format), nl=False)
+    outputs.deliver(basis_printout(model, count, list(files)), output_format)

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import click
 
-from eigenfaces.cli import options
-from eigenfaces.cli.inputs import check_output, read_faces
-from eigenfaces.files import Writer, write_files
+from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
+from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.errors import DataError, first_few
+from eigenfaces.files import Writer, locked, write_files
 
 
 @click.command(
@@ -21,50 +22,85 @@ from eigenfaces.files import Writer, write_files
     ),
 )
 @options.data
+@options.test_data
 @options.recipe
-@options.parsed_option(
+@options.false_accept
+@options.path_option(
     "--export",
-    parse=options.parse_path,
     metavar="DIR",
     help="Also write the mean, the KL matrix and both sets' projections as CSV.",
 )
+@click.option("--force", is_flag=True, help="Replace a model even if it holds enrolled people.")
 @options.output_format
 @options.output("FILE", "The model to write.", "model.npz")
 def train(
     data: options.Data,
+    test_path: Path | None,
     recipe: options.Recipe,
+    false_accept: float | None,
     export: Path | None,
+    force: bool,
     output_format: str,
     output: Path,
 ) -> None:
     """Build the KL basis, project the training images on it, and save both as a model."""
-    check_output(output, data)
-    check_output(export, data, folder=True)
+    outputs.plan(output)
+    outputs.plan(export, folder=True)
 
     from eigenfaces.experiments import splits, training
     from eigenfaces.output.export import matrix_files
     from eigenfaces.output.model import training_printout
     from eigenfaces.recognition.model_file import write_model
 
-    faces = read_faces(data)
-    model = training.train(faces, **recipe)
-
+    faces, test_faces = inputs.read_both_sets(data, test_path, recipe)
+    _, held_out = splits.divide(faces, recipe["split"], test_faces)
+    model = training.train(faces, **recipe, false_accept=false_accept or DEFAULT_FALSE_ACCEPT)
     files: dict[Path, Writer] = {output: partial(write_model, model)}
     if export:
-        held_out = faces.select(~splits.training_mask(faces, model.settings.split))
         files |= {export / name: write for name, write in matrix_files(model, held_out).items()}
-    write_files(files, export)
+    with locked(output):
+        if not force:
+            _check_nothing_is_lost(output)
+        write_files(files, export)
 
-    commands = [f"eigenfaces show-basis --model {_quoted(output)}"]
-    if len(faces) > len(model.gallery):
-        source = f" --data {_quoted(data['path'])}" if data["path"] else ""
-        source += f" --people {_quoted(data['people'])}" if data["people"] else ""
-        commands.insert(0, f"eigenfaces evaluate --model {_quoted(output)}{source}")
-    printout = training_printout(model, faces, list(files), commands)
-    click.echo(printout.render(output_format), nl=False)
+    inputs.note_weak_thresholds(model)
+    with_model = f"--model {_quoted(output)}"
+    commands = [f"eigenfaces show-basis {with_model}", f"eigenfaces identify {with_model} PHOTO"]
+    if held_out:
+        commands.insert(0, f"eigenfaces evaluate {with_model}{_data_options(data, test_path)}")
+    outputs.deliver(training_printout(model, faces, list(files), commands), output_format)
 
 
-def _quoted(argument: Path | str) -> str:
+def _check_nothing_is_lost(path: Path) -> None:
+    from eigenfaces.recognition.model_file import NewerModelError, load_model
+
+    remedy = "Write to another file with -o, or replace it with --force."
+    try:
+        old = load_model(path)
+    except NewerModelError as error:
+        raise DataError(
+            f"{path} is from a newer eigenfaces and may hold people. {remedy}"
+        ) from error
+    except DataError:
+        return
+    if enrolled := old.gallery.select(old.enrolled).people:
+        raise DataError(f"{path} holds enrolled people ({first_few(enrolled)}). {remedy}")
+
+
+def _data_options(data: options.Data, test_path: Path | None) -> str:
+    """Spell out the options that read the test images again."""
+    values = [
+        ("--data", test_path or data["path"]),
+        ("--shape", data["shape"] and "x".join(map(str, data["shape"]))),
+        ("--label-pattern", data["label_pattern"]),
+        ("--per-person", data["per_person"]),
+        ("--people", None if test_path else data["people"]),
+        *(("--exclude", glob) for glob in data["exclude"]),
+    ]
+    return "".join(f" {option} {_quoted(value)}" for option, value in values if value)
+
+
+def _quoted(argument: object) -> str:
     """Spell an argument so that it can be pasted into the user's shell."""
     text = str(argument)
     quoted = shlex.quote(text)

@@ -1,13 +1,24 @@
 """A set of face images with their labels."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from types import MappingProxyType
+from typing import NamedTuple
 
 import numpy as np
 
 from eigenfaces.arrays import Mask, Pixels, Strings
+from eigenfaces.choices import Size
 from eigenfaces.errors import UsageError
 
-MAX_PIXELS = 4_000_000_000
+
+class Reading(NamedTuple):
+    """How a set was read."""
+
+    labels_found_by: str = "the caller"
+    skipped: Mapping[str, str] = MappingProxyType({})  # why, by the name of the file
+    files: tuple[str, ...] = ()  # the paths of the images, for outputs to keep clear of
+    resized: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +29,7 @@ class FaceSet:
     labels: Strings  # (n_images,): the person in each image
     names: Strings  # (n_images,): where each image came from, such as s1/1.pgm
     source: str = "your images"
-    skipped: tuple[str, ...] = ()  # files that were found and not read
+    reading: Reading = Reading()  # noqa: RUF009 (a tuple, safe to share)
 
     def __post_init__(self) -> None:
         if self.images.dtype != np.uint8 or self.images.ndim != 3:
@@ -41,6 +52,10 @@ class FaceSet:
         return int(self.images.shape[2])
 
     @property
+    def size(self) -> Size:
+        return self.width, self.height
+
+    @property
     def people(self) -> list[str]:
         return list(dict.fromkeys(self.labels.tolist()))
 
@@ -49,7 +64,7 @@ class FaceSet:
         """The images as (n_images, height * width), each read line by line."""
         return self.images.reshape(len(self), self.height * self.width)
 
-    def select(self, chosen: Mask) -> "FaceSet":
+    def select(self, chosen: Mask | slice) -> "FaceSet":
         return replace(
             self, images=self.images[chosen], labels=self.labels[chosen], names=self.names[chosen]
         )

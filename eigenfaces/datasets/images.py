@@ -2,50 +2,78 @@
 
 import os
 import warnings
+from typing import IO
 
 import numpy as np
 from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
 from eigenfaces.arrays import Pixels
+from eigenfaces.choices import Size
+from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS
+from eigenfaces.datasets.names import suffix_of
+from eigenfaces.datasets.tree import unreadable
 from eigenfaces.errors import DataError
 
-# Lossless formats first: of one picture saved in several formats, the earliest is read.
-SUFFIXES = (
-    *(".pgm", ".png", ".bmp", ".tif", ".tiff", ".ppm", ".pnm", ".pbm"),
-    *(".gif", ".webp", ".jpg", ".jpeg", ".jfif"),
-)
+# Formats whose first bytes are distinct enough to go by, whatever a file is called.
+_SIGNED_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF", "WEBP", "JPEG2000", "SUN", "SGI")
 
 
-def read_image(path: str) -> Pixels:
-    """Return the upright (height, width) greys of an image file."""
+def read_image(file: str | IO[bytes], name: str, size: Size | None = None) -> Pixels:
+    """Return an image's upright (height, width) greys, fitted to `size`. Errors give `name`."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            warnings.simplefilter("error", Image.DecompressionBombWarning)
-            with Image.open(path) as image:
+            with Image.open(file) as image:
                 image.filename = ""  # Or Pillow maps the file, which is slower than reading it.
-                _check_pgm_length(image, path)
+                _check_header(image, name)
+                if size and min(image.size) >= 4 * max(size):
+                    # A JPEG decodes many times faster at a fraction of its size.
+                    image.draft("L", (2 * max(size),) * 2)
                 ImageOps.exif_transpose(image, in_place=True)
-                return _greys(image, path)
+                greys = _greys(image, name)
     except (DataError, MemoryError):
         raise
     except Exception as error:  # Pillow's decoders share no exception type.
-        raise DataError(_explain(error, path)) from error
+        raise _explained(error, name) from error
+    return fit(greys, size) if size else greys
 
 
-def _explain(error: Exception, name: str) -> str:
-    if isinstance(error, Image.DecompressionBombWarning | Image.DecompressionBombError):
-        return f"{name} has more than {Image.MAX_IMAGE_PIXELS:,} pixels. Scale it down."
+def fit(greys: Pixels, size: Size) -> Pixels:
+    """Scale an image to cover `size` and trim what overhangs, evenly. Nothing is stretched."""
+    if greys.shape[::-1] == size:
+        return greys
+    return np.asarray(ImageOps.fit(Image.fromarray(greys), size, Image.Resampling.LANCZOS))
+
+
+def has_image_signature(start: bytes) -> bool:
+    Image.init()
+    accepts = (Image.OPEN[name][1] for name in _SIGNED_FORMATS if name in Image.OPEN)
+    return any(accept and accept(start) for accept in accepts)
+
+
+def _explained(error: Exception, name: str) -> DataError:
     if isinstance(error, OSError) and error.filename:
-        return f"Cannot open {name}: {error.strerror}. Check that it is there for you to read."
-    problem = "empty or not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
-    return f"{name} is {problem}, or is damaged. Replace it with a whole copy, or remove it."
+        return unreadable(name, error)
+    if isinstance(error, Image.DecompressionBombError):
+        return DataError(f"{name} is past the limit of {MAX_IMAGE_PIXELS:,} pixels. Scale it down.")
+    if suffix_of(name) in (".heic", ".heif"):
+        return DataError(f"{name} is a HEIC photo, which cannot be read. Save it as JPEG or PNG.")
+    problem = "empty, not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
+    return DataError(f"{name} is {problem} or damaged. Replace it with a whole copy, or remove it.")
+
+
+def _check_header(image: ImageFile.ImageFile, name: str) -> None:
+    if image.width * image.height > MAX_IMAGE_PIXELS:
+        raise Image.DecompressionBombError
+    if image.format == "EPS":  # Decoding it would run the file as a PostScript program.
+        raise UnidentifiedImageError
+    if image.format == "PPM" and image.mode in ("L", "I"):
+        _check_pgm_length(image, name)
 
 
 def _check_pgm_length(image: ImageFile.ImageFile, name: str) -> None:
     """Refuse a binary PGM of the wrong length. Pillow would read a long one as shifted pixels."""
-    if image.format != "PPM" or image.mode not in ("L", "I") or image.fp is None:
-        return
+    assert image.fp is not None
     codec, _, header_length, _ = image.tile[0]
     expected = header_length + image.width * image.height * (1 if image.mode == "L" else 2)
     length = image.fp.seek(0, os.SEEK_END)

@@ -1,23 +1,143 @@
-"""Chooses the reader for what `--data` names."""
+"""Chooses the reader for what `--data` names. Each is imported only if it is needed."""
 
-from os import PathLike
+import os
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from eigenfaces.choices import Size, parse_label_pattern, parse_size
 from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.datasets.names import People
+from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.datasets.names import (
+    EXCLUDED,
+    IMAGE_SUFFIXES,
+    People,
+    choose_people,
+    is_excluded,
+    natural_key,
+    spelled_as,
+)
+from eigenfaces.datasets.request import Request
+from eigenfaces.datasets.tree import Tree, unreadable, walk_folder
+from eigenfaces.errors import DataError, UsageError
+
+_ARRAY_SUFFIXES = (".mat", ".npy", ".npz")
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".z")
 
 
-def load_faces(path: str | PathLike[str] | None = None, *, people: People | None = None) -> FaceSet:
-    """Read a folder that holds a folder for each person or, with no path, the built-in ORL.
+def load_faces(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    people: People | None = None,
+    exclude: str | Sequence[str] = (),
+    size: str | Size | None = None,
+    shape: str | Size | None = None,
+    label_pattern: str | None = None,
+    per_person: int | None = None,
+    known_people: Sequence[str] = (),
+) -> FaceSet:
+    """Read a folder, a ZIP, a list or a file of arrays or, with no path, the built-in ORL.
 
-    `people` keeps some of them: `"s8,s10,s30"`, a list of names, or `"first:32"`.
+    The keywords are the command line's options. When reading images to test, `known_people` are
+    those trained on: they help to read the names, and lend their spelling to the labels.
     """
-    # Each reader loads a library that the other has no use for.
+    if per_person is not None and (per_person < 1 or label_pattern):
+        raise UsageError("--per-person must be 1 or more, and cannot go with --label-pattern.")
+    request = Request(
+        people,
+        [exclude] if isinstance(exclude, str) else exclude,
+        None if size is None else parse_size(size),
+        None if shape is None else parse_size(shape),
+        None if label_pattern is None else parse_label_pattern(label_pattern),
+        per_person,
+        known_people,
+    )
     if path is None:
         from eigenfaces.datasets.orl import read_orl
 
-        return read_orl(people)
+        faces = _narrow(read_orl(), request)
+    else:
+        try:
+            faces = _read(Path(path).expanduser(), request)
+        except OSError as error:
+            raise unreadable(error.filename or path, error) from error
 
-    from eigenfaces.datasets.folders import read_folders
+    if request.shape and not request.size and request.shape != faces.size:
+        raise UsageError(
+            f"The images of {faces.source} are {faces.width}x{faces.height}, and --shape only "
+            "describes flat rows. To resize them, use --size."
+        )
+    if not known_people:
+        return faces
+    if faces.reading.labels_found_by == "--per-person" and people is None:
+        _check_same_runs(faces, known_people)
+    return replace(faces, labels=np.array(spelled_as(known_people, faces.labels.tolist())))
 
-    return read_folders(Path(path).expanduser(), people)
+
+def open_tree(path: Path) -> AbstractContextManager[Tree] | None:
+    """Open a folder, a ZIP, or a folder in a ZIP such as faces.zip/train."""
+    if os.path.isdir(path):
+        return nullcontext(walk_folder(path))
+    for archive in (path, *path.parents):
+        if archive.suffix.lower() == ".zip" and os.path.isfile(archive):
+            from eigenfaces.datasets.archive import open_zip
+
+            return open_zip(archive, path.relative_to(archive))
+    return None
+
+
+def _read(path: Path, request: Request) -> FaceSet:
+    if opening := open_tree(path):
+        from eigenfaces.datasets.image_sets import read_image_set
+
+        with opening as tree:
+            return read_image_set(tree, request)
+
+    suffix = path.suffix.lower()
+    if not path.is_file():
+        raise DataError(f"{path} does not exist as a folder or a file. Check the name.")
+    if suffix in _OTHER_ARCHIVES:
+        raise DataError(f"{path} is not a ZIP. Unpack it and name the folder.")
+    if suffix in IMAGE_SUFFIXES:
+        raise DataError(f"{path} is one image. Name the folder of the whole set.")
+    if suffix in _ARRAY_SUFFIXES:
+        from eigenfaces.datasets.matrices import read_matrices
+
+        return _narrow(read_matrices(path, request), request)
+
+    from eigenfaces.datasets.lists import read_list
+
+    return read_list(path, request)
+
+
+def _narrow(faces: FaceSet, request: Request) -> FaceSet:
+    """Apply --exclude, --people and --size to a set that was read whole."""
+    if request.exclude:
+        excluded = np.array([is_excluded(name, request.exclude) for name in faces.names.tolist()])
+        if excluded.all():
+            raise DataError(f"--exclude leaves no image of {faces.source}. Narrow the pattern.")
+        skipped = dict.fromkeys(faces.names[excluded].tolist(), EXCLUDED)
+        faces = replace(faces.select(~excluded), reading=faces.reading._replace(skipped=skipped))
+    if request.people is not None:
+        people = choose_people(sorted(faces.people, key=natural_key), request.people, faces.source)
+        faces = faces.select(np.isin(faces.labels, people))
+    if request.size:
+        from eigenfaces.datasets.images import fit
+
+        check_set_size(faces.source, len(faces), request.size[0] * request.size[1])
+        images = np.array([fit(image, request.size) for image in faces.images])
+        faces = replace(faces, images=images, reading=faces.reading._replace(resized=True))
+    return faces
+
+
+def _check_same_runs(faces: FaceSet, known_people: Sequence[str]) -> None:
+    """--per-person numbers people by their place, which means nothing if the counts differ."""
+    if len(faces.people) < len(known_people):
+        raise DataError(
+            f"--per-person finds {len(faces.people)} people in {faces.source}, but "
+            f"{len(known_people)} were trained on. Give each set a folder for each person, "
+            "with `eigenfaces inspect --per-person N --export FOLDER`."
+        )

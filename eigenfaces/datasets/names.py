@@ -1,19 +1,79 @@
-"""Ordering names, and choosing people by name."""
+"""Ordering, comparing and choosing the names of people and of files."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from eigenfaces.choices import first_count
 from eigenfaces.errors import DataError, UsageError, first_few
 
 People = str | Sequence[str]
 
+# Of one picture saved in several formats, the earliest here is read.
+LOSSY_SUFFIXES = (".gif", ".jp2", ".webp", ".jpg", ".jpeg", ".jfif", ".avif", ".heic", ".heif")
+IMAGE_SUFFIXES = (
+    *(".pgm", ".png", ".bmp", ".tif", ".tiff", ".ppm", ".pnm", ".pcx", ".tga", ".pbm"),
+    *LOSSY_SUFFIXES,
+)
+EXCLUDED = "matches --exclude"
 
-def natural_key(name: str) -> tuple[list[str | int], str]:
+
+def folded(name: str) -> str:
+    # macOS stores an accented letter as two characters, where a keyboard types one.
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def person_key(name: str) -> tuple[str | int, ...]:
+    """Equal for names that differ only in letter case or leading zeros, like S01 and s1."""
+    parts = re.split(r"(\d{1,99})", folded(name))
+    return tuple(int(part) if position % 2 else part for position, part in enumerate(parts))
+
+
+def natural_key(name: str) -> tuple[tuple[str | int, ...], str]:
     """Sort key that puts 2 before 10, in any letter case."""
-    parts = re.split(r"(\d+)", _folded(name))
-    return [int(part) if position % 2 else part for position, part in enumerate(parts)], name
+    return person_key(name), name
+
+
+def one_spelling(labels: Iterable[str]) -> list[str]:
+    """Spell each person as they first appear."""
+    spellings: dict[object, str] = {}
+    return [spellings.setdefault(person_key(label), label) for label in labels]
+
+
+def spelled_as(known: Sequence[str], labels: Iterable[str]) -> list[str]:
+    """Give the labels that name one of the known people that person's spelling."""
+    exact = set(known)
+    spellings = {person_key(person): person for person in known}
+    return [name if name in exact else spellings.get(person_key(name), name) for name in labels]
+
+
+def shared_length(sequences: Sequence[str] | Sequence[list[str]]) -> int:
+    """Return how many letters, or parts of a path, all the sequences begin with."""
+    columns = zip(*sequences, strict=False)
+    return sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, columns))
+
+
+def suffix_of(name: str) -> str:
+    _, dot, suffix = name.rpartition(".")
+    return f".{suffix.lower()}" if dot and "/" not in suffix else ""
+
+
+def stem_of(name: str) -> str:
+    """Drop image suffixes, and no others: 1.pgm.png gives 1, and subject01.sad stays whole."""
+    while suffix_of(name) in IMAGE_SUFFIXES:
+        name = name.rpartition(".")[0]
+    return name
+
+
+def is_excluded(name: str, globs: Sequence[str]) -> bool:
+    """Whether a glob matches the whole relative path of the file, or of a folder above it."""
+    for glob in globs:
+        pattern = folded(glob).replace("\\", "/").removeprefix("./").rstrip("/")
+        if fnmatchcase(folded(name), pattern) or fnmatchcase(folded(name), f"{pattern}/*"):
+            return True
+    return False
 
 
 def choose_people(everyone: list[str], wanted: People | None, source: str) -> list[str]:
@@ -33,22 +93,10 @@ def choose_people(everyone: list[str], wanted: People | None, source: str) -> li
             )
     if not wanted:
         raise UsageError("--people names nobody. Write it like s8,s10,s30 or first:32.")
-    chosen = {_find_person(name, everyone, source) for name in wanted}
-    return [person for person in everyone if person in chosen]
-
-
-def _find_person(name: str, everyone: list[str], source: str) -> str:
-    if name in everyone:
-        return name
-    alike = [person for person in everyone if _folded(person) == _folded(name)]
-    if len(alike) != 1:
+    chosen = set(spelled_as(everyone, wanted))
+    if missing := sorted(chosen.difference(everyone)):
         raise DataError(
-            f"There is no person {name!r} in {source}. "
-            f"Choose --people from {first_few(alike or everyone)}."
+            f"There is no person {missing[0]!r} in {source}. "
+            f"Choose --people from {first_few(everyone)}."
         )
-    return alike[0]
-
-
-def _folded(name: str) -> str:
-    # macOS stores an accented letter as two characters, where a keyboard types one.
-    return unicodedata.normalize("NFC", name).casefold()
+    return [person for person in everyone if person in chosen]

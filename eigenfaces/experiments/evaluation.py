@@ -1,19 +1,25 @@
 """The recognition rate over a sweep of dimensions."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from eigenfaces import kl
 from eigenfaces.arrays import Floats
-from eigenfaces.choices import DEFAULT_SPLIT, Dims, Energy, parse_split
+from eigenfaces.choices import Dims, Energy
 from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import DataError, first_few
-from eigenfaces.experiments.splits import mask_of_images_in, training_mask
+from eigenfaces.experiments.splits import count_copies, divide, mask_of_images_in, settle_split
 from eigenfaces.recognition.dimensions import choose_dims
-from eigenfaces.recognition.model import Model
 from eigenfaces.recognition.nearest import nearest_neighbours
 from eigenfaces.recognition.settings import Settings
+
+if TYPE_CHECKING:
+    from eigenfaces.recognition.model import Model
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Evaluation:
     settings: Settings
     n_train: int
     scores: tuple[Score, ...]
+    n_duplicates: int  # test images with the very pixels of a training image
     # Images that a trained model was not scored on: its own, and those of people it never saw.
     left_out_trained: int = 0
     left_out_strangers: int = 0
@@ -45,28 +52,29 @@ class Evaluation:
 
 def evaluate(
     faces: FaceSet,
+    test_faces: FaceSet | None = None,
     *,
     dims: Dims | None = None,
     energy: Energy | None = None,
-    split: str = DEFAULT_SPLIT,
+    split: str | None = None,
     skip: int = 0,
     center: bool = True,
 ) -> Evaluation:
     """Train on one side of the split and name each face of the other by its nearest neighbour.
 
+    The default split is first:5; given `test_faces`, all of `faces` train.
     The default sweep is 10..100, shrunk to fit the rank of the training images.
     """
-    settings = Settings(parse_split(split), skip, center)
-    trains = training_mask(faces, settings.split, test_everyone=True)
-    _check_there_is_a_choice(faces)
-    gallery, probes = faces.select(trains), faces.select(~trains)
+    settings = Settings(settle_split(split, test_faces), skip, center)
+    gallery, probes = divide(faces, settings.split, test_faces, test_everyone=True)
+    _check_there_is_a_choice(gallery)
 
     solution = kl.solve(gallery.rows, center)
     sweep = choose_dims(solution.eigenvalues, skip, dims, energy)
     known, unknown = solution.projections(probes.rows, skip + sweep[-1])
     energies = kl.cumulative_energy(solution.eigenvalues, skip)
     scores = _score(gallery, known[:, skip:], probes, unknown[:, skip:], sweep, energies)
-    return Evaluation(settings, len(gallery), scores)
+    return Evaluation(settings, len(gallery), scores, count_copies(gallery, probes))
 
 
 def evaluate_model(
@@ -74,10 +82,11 @@ def evaluate_model(
 ) -> Evaluation:
     """Score a trained model on those of its people's faces that it was not trained on."""
     gallery, skip = model.gallery, model.settings.skip
-    sweep = choose_dims(model.transform.eigenvalues, skip, dims, energy, model.dims)
+    sweep = model.choose_dims(dims, energy)
     model.check_size(faces)
     _check_there_is_a_choice(gallery)
 
+    faces = replace(faces, labels=np.array(spelled_as(gallery.people, faces.labels.tolist())))
     trained = mask_of_images_in(gallery, faces)
     strangers = ~trained & ~np.isin(faces.labels, gallery.labels)
     probes = faces.select(~trained & ~strangers)
@@ -91,9 +100,9 @@ def evaluate_model(
 
     energies = kl.cumulative_energy(model.transform.eigenvalues, skip)
     scores = _score(gallery, model.projections, probes, model.project(probes), sweep, energies)
-    return Evaluation(
-        model.settings, len(gallery), scores, int(trained.sum()), int(strangers.sum())
-    )
+    left_out = int(trained.sum()), int(strangers.sum())
+    n_duplicates = count_copies(gallery, probes)
+    return Evaluation(model.settings, len(gallery), scores, n_duplicates, *left_out)
 
 
 def _check_there_is_a_choice(faces: FaceSet) -> None:

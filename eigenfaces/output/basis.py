@@ -1,5 +1,6 @@
 """The pictures of a basis: the mean face, the eigenfaces and the spectrum."""
 
+import math
 from functools import partial
 
 import numpy as np
@@ -7,24 +8,26 @@ import numpy as np
 from eigenfaces.arrays import Floats, Pixels
 from eigenfaces.files import Writer
 from eigenfaces.output.plots import spectrum_plot, write_plot
-from eigenfaces.output.sheets import contact_sheet, write_png
+from eigenfaces.output.sheets import Tile, draw_sheet, wrapped, write_image
 from eigenfaces.recognition.model import Model
 
 EIGENFACE_FILES = r"eigenface-\d{3,}\.png"
 
 
-def basis_files(model: Model) -> dict[str, Writer]:
+def basis_files(model: Model, count: int) -> dict[str, Writer]:
     """Return a writer for each picture, by file name."""
-    # Not model.mean, which is zero when the mean was kept in.
-    mean_face = np.rint(model.gallery.images.mean(axis=0)).astype(np.uint8)
-    files: dict[str, Writer] = {"mean.png": partial(write_png, mean_face)}
-    tiles = [(mean_face, "mean")]
+    # With the mean kept in, the model's is zero.
+    mean = model.mean if model.settings.center else model.gallery.rows.mean(axis=0)
+    mean_face = np.rint(mean).astype(np.uint8).reshape(model.gallery.images.shape[1:])
+    files: dict[str, Writer] = {"mean.png": partial(write_image, mean_face)}
+    tiles = [Tile(mean_face, "mean")]
     shares = model.eigenvalues / model.transform.eigenvalues.sum()
-    for number, axis, share in zip(model.components, model.basis, shares, strict=True):
+    for number, axis, share in zip(model.components[:count], model.basis, shares, strict=False):
         eigenface = _zero_as_mid_grey(axis).reshape(mean_face.shape)
-        files[f"eigenface-{number:03}.png"] = partial(write_png, eigenface)
-        tiles.append((eigenface, f"{number} ({share:.2%})"))
-    files["contact-sheet.png"] = partial(write_png, contact_sheet(tiles))
+        files[f"eigenface-{number:03}.png"] = partial(write_image, eigenface)
+        tiles.append(Tile(eigenface, f"{number} ({share:.2%})"))
+    sheet = draw_sheet(wrapped(tiles, math.ceil(math.sqrt(2 * len(tiles)))))
+    files["contact-sheet.png"] = partial(write_image, sheet)
     files["spectrum.png"] = partial(write_plot, spectrum_plot(model.transform.eigenvalues), "png")
     return files
 

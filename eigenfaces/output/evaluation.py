@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.experiments.evaluation import Evaluation, Score
@@ -13,13 +14,15 @@ _ROWS_ON_A_SCREEN = 20
 
 
 def evaluation_printout(
-    evaluation: Evaluation, faces: FaceSet, model_name: str | None = None
+    evaluation: Evaluation, faces: FaceSet, test_faces: FaceSet | None, model_path: Path | None
 ) -> Printout:
     records = [_record(score) for score in evaluation.scores]
     document = {
         "dataset": conditions.dataset_record(faces),
-        "settings": asdict(evaluation.settings) | {"model": model_name},
+        "test_dataset": conditions.dataset_record(test_faces) if test_faces else None,
+        "settings": asdict(evaluation.settings) | {"model": model_path and str(model_path)},
         "train_images": evaluation.n_train,
+        "duplicates_across_split": evaluation.n_duplicates,
         "left_out": {
             "trained_on": evaluation.left_out_trained,
             "unknown_people": evaluation.left_out_strangers,
@@ -27,15 +30,24 @@ def evaluation_printout(
         "best_on_test_set": _record(evaluation.best),
         "results": records,
     }
-    heading = _heading(evaluation, faces, model_name)
+    heading = _heading(evaluation, faces, test_faces, model_path)
     return Printout([heading, *_sweep(evaluation)], records, document)
 
 
-def left_out_text(evaluation: Evaluation) -> str:
-    text = f"{counted(evaluation.left_out_trained, 'image')} that the model was trained on"
-    if evaluation.left_out_strangers:
-        text += f", and {evaluation.left_out_strangers} of people it does not know"
-    return text
+def caveats(evaluation: Evaluation) -> dict[str, str]:
+    """What must be said wherever the rates are given."""
+    left_out = {
+        "that the model was trained on": evaluation.left_out_trained,
+        "of people it does not know": evaluation.left_out_strangers,
+    }
+    lines = {}
+    if any(left_out.values()):
+        parts = [f"{counted(count, 'image')} {why}" for why, count in left_out.items() if count]
+        lines["Left out"] = ", and ".join(parts)
+    if evaluation.n_duplicates:
+        copies = counted(evaluation.n_duplicates, "test image")
+        lines["Duplicates"] = f"{copies} identical to a training image, which flatters the rate"
+    return lines
 
 
 def _record(score: Score) -> dict[str, object]:
@@ -48,17 +60,22 @@ def _record(score: Score) -> dict[str, object]:
     }
 
 
-def _heading(evaluation: Evaluation, faces: FaceSet, model_name: str | None) -> list[str]:
+def _heading(
+    evaluation: Evaluation, faces: FaceSet, test_faces: FaceSet | None, model_path: Path | None
+) -> list[str]:
     n_train, n_test = evaluation.n_train, evaluation.best.total
     lines = {"Data": conditions.dataset_text(faces)}
-    if model_name is None:
-        training = conditions.training_images_text(evaluation.settings)
-        lines["Protocol"] = f"train on {training} ({n_train}), test on the rest ({n_test})"
+    if test_faces:
+        lines["Test data"] = conditions.dataset_text(test_faces)
+    if model_path:
+        lines["Protocol"] = f"{model_path}, which holds {n_train} images, tested on {n_test} others"
     else:
-        lines["Protocol"] = f"{model_name}, trained on {n_train} images, tested on {n_test} others"
-        lines["Left out"] = left_out_text(evaluation)
+        training = conditions.training_images_text(evaluation.settings)
+        rest = "the test data" if test_faces else "the rest"
+        lines["Protocol"] = f"train on {training} ({n_train}), test on {rest} ({n_test})"
     basis = conditions.basis_text(evaluation.settings)
-    return facts(lines | {"Method": f"{basis}; nearest neighbour by squared distance"})
+    lines["Method"] = f"{basis}; nearest neighbour by squared distance"
+    return facts(lines | caveats(evaluation))
 
 
 def _sweep(evaluation: Evaluation) -> list[list[str]]:

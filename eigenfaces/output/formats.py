@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+from eigenfaces.output.text import printable
+
 Row = Iterable[object]
 
 
@@ -25,7 +27,10 @@ class Printout:
             text = io.StringIO()
             _write_rows(text, self.records[0], (record.values() for record in self.records))
             return text.getvalue()
-        return "\n\n".join("\n".join(lines) for lines in self.paragraphs if lines) + "\n"
+        return (
+            "\n\n".join("\n".join(map(printable, lines)) for lines in self.paragraphs if lines)
+            + "\n"
+        )
 
     def write(self, output_format: str, file: BinaryIO) -> None:
         encoding = "utf-8-sig" if output_format == "csv" else "utf-8"

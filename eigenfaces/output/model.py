@@ -16,41 +16,68 @@ def training_printout(
     model: Model, faces: FaceSet, files: Sequence[Path], next_commands: Sequence[str]
 ) -> Printout:
     n_held_out = len(faces) - len(model.gallery)
+    held_out = f"{counted(n_held_out, 'image')}, to test on; --split all trains on them too"
     lines = {
         "Data": conditions.dataset_text(faces),
         "Trained on": f"{conditions.training_images_text(model.settings)} ({len(model.gallery)})",
-        "Held out": f"{counted(n_held_out, 'image')}, to test on; --split all trains on them too"
-        if n_held_out
-        else "no images",
-        "Method": conditions.basis_text(model.settings),
-        "Kept": _kept_text(model),
-        "Eigenvalues": _eigenvalues_text(model),
-        "Wrote": _files_text(files),
+        "Held out": held_out if n_held_out else "no images",
     }
+    basis = basis_printout(model, model.dims, files, lines)
     advice = ["Next:", *(f"  {command}" for command in next_commands)]
     document = {"dataset": conditions.dataset_record(faces), "held_out": n_held_out}
-    return Printout([facts(lines), advice], _records(model), document | _document(model, files))
+    return Printout([*basis.paragraphs, advice], basis.records, {**document, **basis.document})
 
 
-def basis_printout(model: Model, files: Sequence[Path]) -> Printout:
-    lines = {
-        "Trained on": conditions.dataset_text(model.gallery),
+def basis_printout(
+    model: Model, count: int, files: Sequence[Path], heading: dict[str, str] | None = None
+) -> Printout:
+    """Describe the model's first `count` eigenfaces, and the files that were written."""
+    rank = len(model.transform.eigenvalues)
+    eigenvalues = model.eigenvalues[:count].tolist()
+    energies = kl.cumulative_energy(model.transform.eigenvalues, model.settings.skip).tolist()
+    energy = energies[count - 1]
+    largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in eigenvalues[:3])
+    lines = (heading or {"Trained on": conditions.dataset_text(model.gallery)}) | {
         "Method": conditions.basis_text(model.settings),
-        "Drew": _kept_text(model),
-        "Eigenvalues": _eigenvalues_text(model),
+        "Basis": f"{count} of {counted(rank, 'eigenface')}, {energy:.2%} of the energy",
+        "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",
         "Wrote": _files_text(files),
     }
-    return Printout([facts(lines)], _records(model), _document(model, files))
+    records = [
+        {"component": component, "eigenvalue": eigenvalue, "energy": so_far}
+        for component, eigenvalue, so_far in zip(
+            model.components, eigenvalues, energies, strict=False
+        )
+    ]
+    document = {
+        "settings": asdict(model.settings),
+        "train_images": len(model.gallery),
+        "rank": rank,
+        "dims": count,
+        "energy": energy,
+        "eigenvalues": eigenvalues,
+        "files": [str(path) for path in files],
+    }
+    return Printout([facts(lines)], records, document)
 
 
-def _kept_text(model: Model) -> str:
-    rank = len(model.transform.eigenvalues)
-    return f"{model.dims} of {counted(rank, 'eigenface')}, {model.energy:.2%} of the energy"
-
-
-def _eigenvalues_text(model: Model) -> str:
-    largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in model.eigenvalues[:3])
-    return largest if model.dims <= 3 else f"{largest} .. {model.eigenvalues[-1]:.8g}"
+def enrolment_printout(before: Model, after: Model, person: str, path: Path) -> Printout:
+    change = len(after.gallery) - len(before.gallery)
+    people = len(after.gallery.people)
+    lines = [
+        f"{'Removed' if change < 0 else 'Added'} {counted(abs(change), 'image')} of {person}.",
+        f"{path} now has {counted(people, 'person', 'people')} "
+        f"in {counted(len(after.gallery), 'image')}.",
+    ]
+    record = {
+        "model": str(path),
+        "person": person,
+        "added": max(change, 0),
+        "removed": max(-change, 0),
+        "people": people,
+        "images": len(after.gallery),
+    }
+    return Printout([lines], [record], record)
 
 
 def _files_text(files: Sequence[Path]) -> str:
@@ -61,25 +88,3 @@ def _files_text(files: Sequence[Path]) -> str:
         str(paths[0]) if len(paths) == 1 else f"{len(paths)} files in {folder}"
         for folder, paths in folders.items()
     )
-
-
-def _records(model: Model) -> list[dict[str, object]]:
-    energies = kl.cumulative_energy(model.transform.eigenvalues, model.settings.skip)
-    return [
-        {"component": component, "eigenvalue": float(eigenvalue), "energy": float(energy)}
-        for component, eigenvalue, energy in zip(
-            model.components, model.eigenvalues, energies[: model.dims], strict=True
-        )
-    ]
-
-
-def _document(model: Model, files: Sequence[Path]) -> dict[str, object]:
-    return {
-        "settings": asdict(model.settings),
-        "train_images": len(model.gallery),
-        "rank": len(model.transform.eigenvalues),
-        "dims": model.dims,
-        "energy": model.energy,
-        "eigenvalues": model.eigenvalues.tolist(),
-        "files": [str(path) for path in files],
-    }

@@ -1,40 +1,105 @@
-"""Contact sheets: grey images in a grid, each with a caption."""
+"""Contact sheets: strips of grey images, with titles and captions."""
 
 import math
 from collections.abc import Sequence
-from typing import BinaryIO
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
 from eigenfaces.arrays import Pixels
+from eigenfaces.output.text import printable
 
-Tile = tuple[Pixels, str]
-
-_TILE_SIDE = 112
 _GAP = 8
 _FONT_SIZE = 13
+_LINE = _FONT_SIZE + 6
+_CHINESE_FONTS = (
+    *("msyh.ttc", "simhei.ttf", "simsun.ttc", "PingFang.ttc", "Hiragino Sans GB.ttc"),
+    *("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "wqy-microhei.ttc", "wqy-zenhei.ttc"),
+)
 
 
-def contact_sheet(tiles: Sequence[Tile]) -> Image.Image:
-    """Lay out images of one size in rows, about twice as wide as high."""
-    font = ImageFont.load_default(_FONT_SIZE)
-    height, width = tiles[0][0].shape
-    scale = _TILE_SIDE / max(width, height)
+class Tile(NamedTuple):
+    pixels: Pixels
+    caption: str = ""
+
+
+class Strip(NamedTuple):
+    tiles: Sequence[Tile]
+    title: str = ""
+
+
+def wrapped(tiles: Sequence[Tile], per_strip: int, title: str = "") -> list[Strip]:
+    return [
+        Strip(tiles[start : start + per_strip], "" if start else title)
+        for start in range(0, len(tiles), per_strip)
+    ]
+
+
+def draw_sheet(strips: Sequence[Strip], tile_side: int = 112, across: int = 1) -> Image.Image:
+    """Draw strips of images of one size, `across` of them side by side."""
+    height, width = strips[0].tiles[0].pixels.shape
+    scale = tile_side / max(width, height)
     size = max(1, round(width * scale)), max(1, round(height * scale))
-    cell_width = max(size[0], *(math.ceil(font.getlength(text)) for _, text in tiles)) + _GAP
-    cell_height = size[1] + _FONT_SIZE + 2 * _GAP
-    n_rows = max(1, round(math.sqrt(len(tiles) / 2)))
-    n_columns = math.ceil(len(tiles) / n_rows)
+    has_captions = any(tile.caption for strip in strips for tile in strip.tiles)
+    title_height = _LINE if any(strip.title for strip in strips) else 0
+    tile_width = max(size[0], 7 * _FONT_SIZE) + _GAP if has_captions else size[0] + 2
+    strip_width = tile_width * max(len(strip.tiles) for strip in strips)
+    cell_width = max(strip_width, tile_side) + 2 * _GAP
+    cell_height = title_height + size[1] + _LINE * has_captions + _GAP
 
-    sheet = Image.new("L", (n_columns * cell_width + _GAP, n_rows * cell_height + _GAP), "white")
+    across = min(across, len(strips))
+    sheet_size = across * cell_width, math.ceil(len(strips) / across) * cell_height + _GAP
+    sheet = Image.new("L", sheet_size, "white")
     draw = ImageDraw.Draw(sheet)
-    for place, (pixels, caption) in enumerate(tiles):
-        row, column = divmod(place, n_columns)
-        middle, top = column * cell_width + (cell_width + _GAP) // 2, row * cell_height + _GAP
-        sheet.paste(Image.fromarray(pixels).resize(size), (middle - size[0] // 2, top))
-        draw.text((middle, top + size[1] + 2), caption, "black", font, anchor="ma")
+    for place, strip in enumerate(strips):
+        left, top = place % across * cell_width + _GAP, place // across * cell_height + _GAP
+        _write(draw, strip.title, (left, top), cell_width - 2 * _GAP, "la")
+        top += title_height
+        for column, (pixels, caption) in enumerate(strip.tiles):
+            middle = left + column * tile_width + tile_width // 2
+            sheet.paste(Image.fromarray(pixels).resize(size), (middle - size[0] // 2, top))
+            _write(draw, caption, (middle, top + size[1] + 2), tile_width - 2, "ma")
     return sheet
 
 
-def write_png(picture: Pixels | Image.Image, file: BinaryIO) -> None:
-    (picture if isinstance(picture, Image.Image) else Image.fromarray(picture)).save(file, "PNG")
+def write_image(picture: Pixels | Image.Image, file: BinaryIO, image_format: str = "PNG") -> None:
+    image = picture if isinstance(picture, Image.Image) else Image.fromarray(picture)
+    image.save(file, image_format)
+
+
+def lacks_font_for(texts: Sequence[str]) -> bool:
+    return any(map(_is_chinese, texts)) and _chinese_font() is None
+
+
+def _write(
+    draw: ImageDraw.ImageDraw, text: str, place: tuple[int, int], room: int, anchor: str
+) -> None:
+    text = printable(text)[-200:]
+    font = _chinese_font() if _is_chinese(text) else _latin_font()
+    if font is None:  # Code points at least tell names apart, where empty boxes would not.
+        font, text = _latin_font(), text.encode("latin-1", "backslashreplace").decode("latin-1")
+    while len(text) > 2 and font.getlength(text) > room:
+        text = f"…{text[2:]}"  # The end of a path says most.
+    draw.text(place, text, "black", font, anchor)
+
+
+def _is_chinese(text: str) -> bool:
+    return max(text, default="") >= "\u2e80"
+
+
+@cache
+def _latin_font() -> ImageFont.FreeTypeFont:
+    from matplotlib import get_data_path
+
+    return ImageFont.truetype(Path(get_data_path(), "fonts/ttf/DejaVuSans.ttf"), _FONT_SIZE)
+
+
+@cache
+def _chinese_font() -> ImageFont.FreeTypeFont | None:
+    for name in _CHINESE_FONTS:
+        with suppress(OSError):
+            return ImageFont.truetype(name, _FONT_SIZE)
+    return None

@@ -10,14 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces import kl
-from eigenfaces.datasets.faces import MAX_PIXELS, FaceSet
+from eigenfaces.datasets.faces import FaceSet, Reading
+from eigenfaces.datasets.limits import MAX_SET_PIXELS
 from eigenfaces.errors import DataError
 from eigenfaces.files import write_files
 from eigenfaces.recognition.model import Model
 from eigenfaces.recognition.settings import Settings
+from eigenfaces.recognition.thresholds import Thresholds
 
 FORMAT_VERSION = 1
-MAX_UNPACKED_BYTES = 6 * MAX_PIXELS  # The gallery at one byte a pixel, a full basis at four.
+MAX_UNPACKED_BYTES = 6 * MAX_SET_PIXELS  # The gallery at one byte a pixel, a full basis at four.
 
 _VERSION_KEY = "eigenfaces_format"
 # For each array, the kind of its dtype and its number of axes.
@@ -33,7 +35,18 @@ _ARRAYS = {
     "split": ("U", 0),
     "skip": ("i", 0),
     "center": ("b", 0),
+    "resized": ("b", 0),
+    "enrolled": ("b", 1),
+    "stranger_distances": ("f", 1),
+    "stranger_people": ("i", 0),
+    "max_residual": ("f", 0),
+    "min_likeness": ("f", 0),
+    "false_accept": ("f", 0),
 }
+
+
+class NewerModelError(DataError):
+    """The file is a sound model, of a format that this release does not know."""
 
 
 def save_model(model: Model, path: str | PathLike[str]) -> None:
@@ -55,6 +68,13 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "split": model.settings.split,
         "skip": model.settings.skip,
         "center": bool(model.settings.center),
+        "resized": model.gallery.reading.resized,
+        "enrolled": model.enrolled,
+        "stranger_distances": model.thresholds.stranger_distances,
+        "stranger_people": model.thresholds.n_people,
+        "max_residual": model.thresholds.max_residual,
+        "min_likeness": model.thresholds.min_likeness,
+        "false_accept": model.false_accept,
     }
     np.savez(file, **arrays)
 
@@ -100,7 +120,7 @@ def _read_arrays(file: BinaryIO, path: Path) -> dict[str, NDArray[Any]]:
             raise ValueError("larger than any model")
         version = read(_VERSION_KEY).item()
         if version > FORMAT_VERSION:
-            raise DataError(
+            raise NewerModelError(
                 f"{path} has model format {version}, and this eigenfaces reads up to "
                 f"{FORMAT_VERSION}. Upgrade eigenfaces."
             )
@@ -117,12 +137,34 @@ def _assemble(arrays: dict[str, NDArray[Any]]) -> Model:
 
     settings = Settings(str(arrays["split"]), int(arrays["skip"]), bool(arrays["center"]))
     transform = kl.Transform(arrays["mean"], arrays["eigenvalues"], arrays["basis"])
-    gallery = FaceSet(arrays["images"], arrays["labels"], arrays["names"], str(arrays["source"]))
-    model = Model(settings, transform, gallery, arrays["projections"])
+    gallery = FaceSet(
+        arrays["images"],
+        arrays["labels"],
+        arrays["names"],
+        str(arrays["source"]),
+        Reading("the model", resized=bool(arrays["resized"])),
+    )
+    thresholds = Thresholds(
+        arrays["stranger_distances"],
+        int(arrays["stranger_people"]),
+        float(arrays["max_residual"]),
+        float(arrays["min_likeness"]),
+    )
+    model = Model(
+        settings,
+        transform,
+        gallery,
+        arrays["projections"],
+        arrays["enrolled"],
+        thresholds,
+        float(arrays["false_accept"]),
+    )
 
     n_pixels = gallery.width * gallery.height
     if not (
-        len(model.projections) == len(gallery) > 0
+        len(model.projections) == len(model.enrolled) == len(gallery) > 0
+        and 0 <= thresholds.n_people <= len(thresholds.stranger_distances)
+        and 0 < model.false_accept < 1
         and len(model.eigenvalues) == model.dims > 0
         and model.mean.shape == (n_pixels,)
         and model.basis.shape == (model.dims, n_pixels)

@@ -1,4 +1,4 @@
-"""Nearest neighbours by squared Euclidean distance, for a whole sweep of dimensions at once."""
+"""Nearest neighbours by squared Euclidean distance."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -11,12 +11,17 @@ from eigenfaces.progress import track
 _DISTANCES_AT_ONCE = 2**16  # Few enough to stay in the processor's cache over the sweep.
 
 
+def squared_distances(probes: Floats, gallery: Floats) -> Floats:
+    """Return the (n_probes, n_gallery) values of |p - g|² = |p|² - 2 p·g + |g|²."""
+    lengths = np.square(probes).sum(axis=1)[:, None] + np.square(gallery).sum(axis=1)
+    return np.asarray(lengths - 2 * probes @ gallery.T).clip(min=0)
+
+
 def nearest_neighbours(gallery: Floats, probes: Floats, sweep: Sequence[int]) -> Integers:
     """Return (len(sweep), n_probes) gallery indices: the nearest in the first `dims` columns.
 
-    |p - g|² = |p|² - 2 p·g + |g|², and |p|² is the same for every g, so the nearest g has the
-    largest p·g - |g|²/2. That sum grows column by column, so each step of the ascending sweep
-    adds only its new columns.
+    |p|² is the same for every g, so the nearest g has the largest p·g - |g|²/2. That sum grows
+    column by column, so each step of the ascending sweep adds only its new columns.
     """
     steps = []
     for start, stop in pairwise([0, *sweep]):

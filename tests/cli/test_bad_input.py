@@ -22,7 +22,7 @@ import pytest
         ("evaluate --data nowhere", 1, "nowhere does not exist"),
         ("evaluate --data .", 1, "--data"),
         ("evaluate --model nothing.npz", 1, "nothing.npz"),
-        ("evaluate --plot rates.doc", 2, ".png, .svg or .pdf"),
+        ("evaluate --plot rates.doc", 2, ".png or .svg or .pdf"),
         ("evaluate -o rates.png", 2, "--plot rates.png"),
         ("evaluate -o rates.csv --plot nowhere/rates.png", 1, "no folder nowhere"),
         ("train -o .", 1, "not a plain file"),

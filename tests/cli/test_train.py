@@ -24,7 +24,7 @@ def test_the_suggested_commands_run(cli, tiny, save_images):
     commands = text.partition("Next:\n")[2].splitlines()
     assert len(commands) >= 2
     for command in commands:
-        cli(*shlex.split(command)[1:])
+        cli(*shlex.split(command.replace("PHOTO", "'my faces'"))[1:])
 
 
 def test_exported_matrices_fit_the_images(cli, tiny, tiny_folder):

@@ -24,7 +24,7 @@ def test_stray_files_are_skipped_and_listed(tiny, tiny_folder):
         (tiny_folder / name).write_bytes(b"stray")
     faces = load_faces(tiny_folder)
     assert_array_equal(faces.images, tiny.images)
-    assert sorted(faces.skipped) == strays
+    assert sorted(faces.reading.skipped) == strays
 
 
 def test_of_one_picture_in_two_formats_the_lossless_one_is_read(tiny, tiny_folder):

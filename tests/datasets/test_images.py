@@ -20,7 +20,7 @@ def encoded(image, picture_format, **settings):
 
 def read(content):
     Path("face").write_bytes(content)
-    return read_image("face")
+    return read_image("face", "face")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,61 @@
+"""`eigenfaces enroll`"""
+
+import os
+from pathlib import Path
+
+import click
+
+from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.errors import DataError, UsageError
+from eigenfaces.files import check_writable, locked
+
+
+@click.command(
+    short_help="Add a person to a model, or take one out.",
+    epilog=options.examples(
+        "enroll --model model.npz Alice alice1.jpg alice2.jpg",
+        "enroll --model model.npz --remove Alice",
+    ),
+)
+@click.argument("name", required=False)
+@click.argument("photos", metavar="[PHOTO]...", nargs=-1)
+@options.model(required=True)
+@click.option("--remove", metavar="NAME", help="Take this person out.")
+@options.output_format
+@options.output("FILE", "Write a new model, and leave --model as it is.")
+def enroll(
+    name: str | None,
+    photos: tuple[str, ...],
+    model_path: Path,
+    remove: str | None,
+    output_format: str,
+    output: Path | None,
+) -> None:
+    """Add photos, or folders of them, to the model as the person NAME, without retraining."""
+    if bool(photos) == (remove is not None) or (name is not None and not photos):
+        raise UsageError("Give a NAME and then photos, or only --remove NAME.")
+    if photos and name and os.path.isfile(name):
+        raise UsageError(f"{name} is a file. Put the person's name before the photos.")
+    target = output or model_path
+    if os.path.realpath(target) != os.path.realpath(model_path) and os.path.exists(target):
+        raise DataError(f"{target} exists. Give -o a new name, or change that model with --model.")
+
+    from eigenfaces.datasets.names import spelled_as
+    from eigenfaces.output.model import enrolment_printout
+    from eigenfaces.recognition import enrolment
+    from eigenfaces.recognition.model_file import save_model
+
+    person = (name or remove or "").strip()
+    with locked(target):
+        before = inputs.read_model(model_path)
+        check_writable(target)
+        if photos:
+            faces = inputs.read_photos(photos, before)
+            after = enrolment.enroll(before, person, faces)
+            if n_repeated := len(before.gallery) + len(faces) - len(after.gallery):
+                outputs.note(f"{n_repeated} of the photos were in the model already.")
+        else:
+            after = enrolment.remove_person(before, person)
+        save_model(after, target)
+    [person] = spelled_as(before.gallery.people, [person])
+    outputs.deliver(enrolment_printout(before, after, person, target), output_format)

@@ -1,0 +1,75 @@
+"""`eigenfaces inspect`"""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.errors import DataError, UsageError
+from eigenfaces.files import Writer, write_folder
+
+
+@click.command(
+    short_help="Show what --data is read as, or convert it.",
+    epilog=options.examples(
+        "inspect --data faces.zip --sheet faces.png",
+        "inspect --data flat_folder --per-person 10 --export folders",
+        "inspect --export orl.mat",
+    ),
+)
+@options.data
+@options.sheet("Draw the set with its labels, as a PNG.")
+@options.path_option(
+    "--export", metavar="PATH", help="Write the set as a .npz, a .mat or a new folder of folders."
+)
+@click.option(
+    "--image-format",
+    type=click.Choice(["pgm", "png"], case_sensitive=False),
+    default="pgm",
+    show_default=True,
+    help="Of the images in an exported folder.",
+)
+@options.output_format
+@options.saved_printout
+def inspect(
+    data: options.Data,
+    sheet: Path | None,
+    export: Path | None,
+    image_format: str,
+    output_format: str,
+    output: Path | None,
+) -> None:
+    """List the people and images found, how they were labelled, and what was skipped."""
+    suffix = export.suffix.lower() if export else ""
+    folder = None if suffix in (".npz", ".mat") else export
+    outputs.plan(sheet, ".png")
+    outputs.plan(export, folder=bool(folder))
+    outputs.plan_printout(output, "--sheet")
+    if folder:
+        _check_new_folder(folder)
+
+    from eigenfaces.output import dataset, dataset_files
+    from eigenfaces.output.sheets import write_image
+
+    faces = inputs.read_faces(data, quiet=output_format != "csv")
+    files: dict[Path, Writer] = {}
+    if sheet:
+        files[sheet] = partial(write_image, dataset.dataset_sheet(faces))
+        outputs.note_missing_font(faces.people)
+        if len(faces.people) > dataset.SHEET_PEOPLE:
+            outputs.note(f"The sheet shows the first {dataset.SHEET_PEOPLE} people.")
+    if folder:
+        write_folder(folder, dataset_files.image_files(faces, image_format))
+        outputs.note(f"Wrote {len(faces)} images to {folder}.")
+    elif export:
+        write = dataset_files.write_mat if suffix == ".mat" else dataset_files.write_npz
+        files[export] = partial(write, faces)
+    outputs.deliver(dataset.dataset_printout(faces), output_format, output, files)
+
+
+def _check_new_folder(folder: Path) -> None:
+    if folder.suffix.lower() in (".zip", ".npy", ".csv", ".txt", ".png", ".pgm"):
+        raise UsageError(f"--export cannot write {folder}. Name a .npz, a .mat or a folder.")
+    if folder.is_dir() and (any(folder.iterdir()) or folder.samefile(".")):
+        raise DataError(f"{folder} is in use, and two sets would mix. Name a new folder.")

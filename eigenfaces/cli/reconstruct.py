@@ -1,0 +1,90 @@
+"""`eigenfaces reconstruct`"""
+
+from __future__ import annotations
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.errors import UsageError
+
+if TYPE_CHECKING:
+    from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.recognition.model import Model
+
+
+@click.command(
+    short_help="Rebuild a face from more and more components.",
+    epilog=options.examples(
+        "reconstruct",
+        "reconstruct s3/7.pgm --dims 1,2,5,10,50,199",
+        "reconstruct photo.jpg --model model.npz -o strip.png",
+    ),
+)
+@click.argument("photo", required=False)
+@options.data
+@options.test_data
+@options.recipe
+@options.model()
+@options.output_format
+@options.output("FILE", "The PNG to write.", "reconstruction.png")
+def reconstruct(
+    photo: str | None,
+    data: options.Data,
+    test_path: Path | None,
+    recipe: options.Recipe,
+    model_path: Path | None,
+    output_format: str,
+    output: Path,
+) -> None:
+    """Draw a face rebuilt from each of --dims, and print its error.
+
+    PHOTO is a file, or the name of an image in the data. Without it, the first training face and
+    the first unseen one are rebuilt. Without --dims, the strip has ten steps.
+    """
+    outputs.plan(output, ".png")
+
+    from eigenfaces.experiments import splits, training
+    from eigenfaces.output.reconstruction import reconstruction_printout, reconstruction_sheet
+    from eigenfaces.output.sheets import write_image
+    from eigenfaces.recognition import reconstruction
+
+    if model_path:
+        model = inputs.read_model(model_path, recipe)
+        unseen = model.gallery.select(slice(0))
+        if test_path or any(data.values()):
+            faces = inputs.read_faces_for(model, data, test_path)
+            unseen = faces.select(~splits.mask_of_images_in(model.gallery, faces))
+    else:
+        faces, test_faces = inputs.read_both_sets(data, test_path, recipe)
+        model = training.train(faces, **recipe)
+        _, unseen = splits.divide(faces, model.settings.split, test_faces)
+
+    results, trained = [], []
+    fitted = model.gallery.select(~model.enrolled)
+    for face in _choose(photo, model, unseen):
+        results += reconstruction.reconstruct(
+            model, face, dims=recipe["dims"], energy=recipe["energy"]
+        )
+        trained.append(splits.count_copies(fitted, face) > 0)
+    outputs.note_missing_font([result.file for result in results])
+    sheet = partial(write_image, reconstruction_sheet(results, trained))
+    outputs.deliver(reconstruction_printout(results, trained), output_format, files={output: sheet})
+
+
+def _choose(photo: str | None, model: Model, unseen: FaceSet) -> list[FaceSet]:
+    """Return the faces to rebuild, each as a set of one."""
+    if photo is None:
+        return [faces.select(slice(1)) for faces in (model.gallery, unseen) if faces]
+    if not os.path.exists(photo):
+        for faces in model.gallery, unseen:
+            if named := faces.select(faces.names == photo.replace("\\", "/")):
+                return [named.select(slice(1))]
+    photos = inputs.read_photos([photo], model)
+    if len(photos) > 1:
+        raise UsageError(f"{photo} stands for {len(photos)} images. Name one.")
+    return [photos]

@@ -1,0 +1,86 @@
+"""The files in a ZIP, read in place."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from eigenfaces.datasets import limits
+from eigenfaces.datasets.tree import Tree
+from eigenfaces.errors import DataError
+
+_ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_UNPACK = "Unpack it and name the folder"
+
+
+class ZipTree(Tree):
+    def __init__(self, archive: zipfile.ZipFile, path: Path, inner: Path) -> None:
+        self._archive = archive
+        members = archive.infolist()
+        limits.check_limit(path, len(members), limits.MAX_FILES, "files", "Unpack a part of it")
+        sizes = [member.file_size for member in members]
+        limits.check_limit(path, sum(sizes), limits.MAX_UNPACKED_BYTES, "bytes unpacked", _UNPACK)
+        if any(member.flag_bits & _ENCRYPTED for member in members):
+            raise DataError(f"{path} needs a password. {_UNPACK}.")
+
+        prefix = "".join(f"{part}/" for part in inner.parts)
+        self._members = {
+            name.removeprefix(prefix): member
+            for name, member in zip(_names(members, path), members, strict=True)
+            if name.startswith(prefix) and name and not name.endswith("/")
+        }
+        super().__init__(path / inner, list(self._members))
+
+    def file(self, name: str) -> IO[bytes]:
+        size = self._members[name].file_size
+        limits.check_limit(self.path(name), size, limits.MAX_FILE_BYTES, "bytes unpacked", _UNPACK)
+        return io.BytesIO(self._read(name, size))
+
+    def start(self, name: str) -> bytes:
+        return self._read(name, 16)
+
+    def _read(self, name: str, n_bytes: int) -> bytes:
+        with _blaming(self.path(name)), self._archive.open(self._members[name]) as member:
+            return member.read(n_bytes)
+
+
+@contextmanager
+def open_zip(path: Path, inner: Path) -> Iterator[Tree]:
+    """Yield the files under the folder `inner` of the archive."""
+    with _blaming(path):
+        archive = zipfile.ZipFile(path)
+    with archive:
+        yield ZipTree(archive, path, inner)
+
+
+def _names(members: list[zipfile.ZipInfo], path: Path) -> list[str]:
+    """Return the members' names, which Windows writes in its own code page without saying so."""
+    names = [member.orig_filename for member in members]
+    unmarked = [
+        place
+        for place, member in enumerate(members)
+        if not member.flag_bits & _UTF8_NAME and not names[place].isascii()
+    ]
+    if unmarked:
+        from eigenfaces.datasets.encoding import decode_text
+
+        # zipfile took them for cp437. Together they are text enough to tell the encoding.
+        content = "\n".join(names[place].replace("\n", " ") for place in unmarked).encode("cp437")
+        text = decode_text(content, f"The names in {path} cannot be read. {_UNPACK}.")
+        for place, name in zip(unmarked, text.split("\n"), strict=True):
+            names[place] = name
+    return [name.replace("\\", "/").lstrip("/").removeprefix("./") for name in names]
+
+
+@contextmanager
+def _blaming(path: object) -> Iterator[None]:
+    try:
+        yield
+    except NotImplementedError as error:
+        raise DataError(f"{path} is compressed in a way that cannot be read. {_UNPACK}.") from error
+    except MemoryError:
+        raise
+    except Exception as error:  # zipfile and its codecs share no exception type.
+        raise DataError(f"{path} is cut off or damaged, or is no ZIP. Copy it again.") from error

@@ -1,0 +1,22 @@
+"""Finds images with identical pixels."""
+
+from collections.abc import Callable, Iterable
+
+from eigenfaces.arrays import Pixels
+
+
+def identical_groups(*sets: Pixels) -> list[list[int]]:
+    """Return the groups of equal rows, which are numbered on through all the sets."""
+    rows = [row for rows in sets for row in rows]
+    # A glance at a few pixels tells nearly all images apart.
+    alike = _groups(range(len(rows)), lambda place: rows[place][::61].tobytes())
+    return sorted(
+        group for some in alike for group in _groups(some, lambda place: rows[place].tobytes())
+    )
+
+
+def _groups(places: Iterable[int], key: Callable[[int], bytes]) -> list[list[int]]:
+    groups: dict[bytes, list[int]] = {}
+    for place in places:
+        groups.setdefault(key(place), []).append(place)
+    return [group for group in groups.values() if len(group) > 1]

@@ -1,0 +1,168 @@
+"""Finds who is in each image of a tree: by folder, by file name, or as the user says."""
+
+import os
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from eigenfaces.datasets.names import folded, one_spelling, shared_length, spelled_as, stem_of
+from eigenfaces.datasets.request import Request
+from eigenfaces.datasets.tree import Tree
+from eigenfaces.errors import DataError, first_few
+
+
+class Labels(NamedTuple):
+    person_in: dict[str, str]  # by image name; an image of nobody's is left out
+    found_by: str
+
+
+def find_labels(tree: Tree, names: list[str], request: Request) -> Labels:
+    """Label the images, whose `names` come in natural order."""
+    if request.label_pattern:
+        people, found_by = _by_pattern(tree, names, request.label_pattern), "--label-pattern"
+    elif len({name.rpartition("/")[0] for name in names}) > 1:
+        return _by_folder(tree, names, request)
+    elif request.per_person:
+        _check_no_gaps(tree, names, request.per_person)
+        people, found_by = in_runs(len(names), request.per_person, tree.source), "--per-person"
+    elif (folder := _folder_name(tree, names[0], request)) in request.known_people:
+        people, found_by = [folder] * len(names), "folder names"
+    else:
+        people, found_by = _by_file_name(tree, names, request), "file names"
+    return Labels(dict(zip(names, people, strict=True)), found_by)
+
+
+def in_runs(n_images: int, per_person: int, source: str) -> list[str]:
+    """Label the first `per_person` images s1, the next s2, and so on."""
+    if n_images % per_person:
+        raise DataError(
+            f"{source} has {n_images} images, which is no multiple of --per-person {per_person}. "
+            "Check the number, and look for missing or stray images."
+        )
+    return [f"s{place // per_person + 1}" for place in range(n_images)]
+
+
+def _check_no_gaps(tree: Tree, names: list[str], per_person: int) -> None:
+    """Refuse 1..400 with a few numbers missing, which would shift images to the wrong people."""
+    found = [re.findall(r"\d+", stem_of(name))[-1:] for name in names]
+    numbers = [int(number[0]) for number in found if number]
+    if len(numbers) < len(names) or numbers != sorted(set(numbers)) or numbers[0] > 1:
+        return
+    for place in range(1, len(names)):
+        if place % per_person and numbers[place] != numbers[place - 1] + 1:
+            raise DataError(
+                f"An image is missing before {tree.path(names[place])}, so --per-person would mix "
+                "people up. Restore it, or sort the images into a folder for each person."
+            )
+
+
+def _by_pattern(tree: Tree, names: list[str], pattern: str) -> list[str]:
+    search = re.compile(pattern, re.IGNORECASE).search
+    matches = [search(name.rpartition("/")[2]) for name in names]
+    if "/" in pattern or not any(matches):
+        matches = [search(name) for name in names]
+    people = [match[1 if match.re.groups else 0] if match else "" for match in matches]
+    if missed := [name for name, person in zip(names, people, strict=True) if not person]:
+        raise DataError(
+            f"--label-pattern finds nobody in {first_few(missed)} of {tree.source}. "
+            "Change the pattern, or leave those out with --exclude."
+        )
+    return one_spelling(people)
+
+
+def _folder_name(tree: Tree, name: str, request: Request) -> str:
+    folder = os.path.basename(os.path.dirname(os.path.abspath(tree.path(name))))
+    return spelled_as(request.known_people, [folder])[0]
+
+
+def _by_file_name(tree: Tree, names: list[str], request: Request) -> list[str]:
+    from eigenfaces.datasets.filenames import UnclearError, people_in_names
+
+    files = [name.rpartition("/")[2] for name in names]
+    examples = f"The names in {tree.source} ({first_few(files)})"
+    try:
+        people = people_in_names([stem_of(file) for file in files], request.known_people)
+    except UnclearError as unclear:
+        choices = " or ".join(f'"{pattern}"' for pattern in unclear.patterns)
+        raise DataError(
+            f"{examples} can be read in two ways. "
+            f"Mark the person with --label-pattern, such as {choices}."
+        ) from None
+    if people is None:
+        raise DataError(
+            f"{examples} do not say who is who. If every ten in a row are one person, add "
+            "--per-person 10. Otherwise use --label-pattern, or a folder for each person."
+        )
+    if _training_and_test(sorted(set(people))):
+        raise DataError(
+            f"{examples} tell training from test images, not people apart. "
+            "Use --label-pattern, or two folders with --data and --test-data."
+        )
+    return people
+
+
+def _by_folder(tree: Tree, names: list[str], request: Request) -> Labels:
+    """Take each folder in the innermost wrapper for one person."""
+    paths = [name.split("/") for name in names]
+    depth = shared_length([path[:-1] for path in paths])
+    wrapper = "".join(f"{part}/" for part in paths[0][:depth])
+    person_in = {
+        name: path[depth] for name, path in zip(names, paths, strict=True) if len(path) > depth + 1
+    }
+    counts = Counter(person_in.values())
+    typical = sorted(counts.values())[len(counts) // 2]
+
+    if sides := _training_and_test(list(counts)):
+        train, test = (tree.path(wrapper + side) for side in sides)
+        raise DataError(
+            f"{tree.source} holds a training and a test set, which are not two people. "
+            f'Use --data "{train}" --test-data "{test}".'
+        )
+
+    # A few pictures beside the people's folders are a cover or a plot. Many may be the data.
+    if loose := [name for name in names if name not in person_in]:
+        if len(loose) >= typical:
+            raise DataError(
+                f"{tree.source} has both loose images ({first_few(loose)}) and folders of images "
+                f"({first_few(list(counts))}). Leave one kind out with --exclude, such as "
+                f'"{wrapper}*/*" for the folders.'
+            )
+        if len(counts) == 1:
+            return find_labels(tree, list(person_in), request)
+
+    folder_of: dict[str, str] = {}
+    for name, person in person_in.items():
+        folder = name.rpartition("/")[0]
+        if folder_of.setdefault(person, folder) != folder:
+            raise DataError(
+                f"{tree.source} has images in both {folder_of[person]} and {folder}. Leave one out "
+                f'with --exclude, or say which folder is the person: --label-pattern "^{wrapper}'
+                '([^/]+)/" for the outer, "([^/]+)/[^/]+$" for the inner.'
+            )
+    if typical >= 10 * len(counts):
+        _check_folders_are_people(tree, list(person_in), list(counts))
+    return Labels(person_in, "folder names")
+
+
+def _check_folders_are_people(tree: Tree, names: list[str], folders: list[str]) -> None:
+    """Refuse a few big folders, like session1 and session2, whose files name many people."""
+    from eigenfaces.datasets.filenames import UnclearError, people_in_names
+
+    try:
+        people = people_in_names([stem_of(name.rpartition("/")[2]) for name in names])
+    except UnclearError:
+        return
+    if people and 5 * len(folders) <= len(set(people)) <= len(names) / 2:
+        raise DataError(
+            f"The people in {tree.source} may be its folders ({first_few(folders)}) or be named in "
+            f"the files ({first_few(list(dict.fromkeys(people)))}). Name one folder with --data, "
+            'or mark the person with --label-pattern: "([^/]+)/[^/]+$" is the folder.'
+        )
+
+
+def _training_and_test(names: list[str]) -> tuple[str, str] | None:
+    if len(names) > 5:  # Among many people there may be a Trainor and a Testa.
+        return None
+    train = [name for name in names if re.search("train|gallery|训练", folded(name))]
+    test = [name for name in names if re.search(r"test|probe|val(id|\b)|测试", folded(name))]
+    return (train[0], test[0]) if train and test else None

@@ -1,0 +1,73 @@
+"""What a data set was read as: text, CSV, JSON and a sheet."""
+
+from collections import Counter
+
+from PIL.Image import Image
+
+from eigenfaces.datasets.duplicates import identical_groups
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.errors import first_few
+from eigenfaces.output import conditions
+from eigenfaces.output.formats import Printout
+from eigenfaces.output.sheets import Strip, Tile, draw_sheet
+from eigenfaces.output.text import counted, facts, table
+
+SHEET_PEOPLE, _SHEET_IMAGES = 300, 12
+_LINES = 50
+
+
+def dataset_printout(faces: FaceSet) -> Printout:
+    labels, names = faces.labels.tolist(), faces.names.tolist()
+    names_of: dict[str, list[str]] = {}
+    for person, name in zip(labels, names, strict=True):
+        names_of.setdefault(person, []).append(name)
+    duplicates = [[names[place] for place in group] for group in identical_groups(faces.rows)]
+    skipped = faces.reading.skipped
+    counts = sorted({len(its) for its in names_of.values()})
+
+    summary = {
+        "Data": conditions.dataset_text(faces),
+        "Each person": f"{counts[0]} to " * (len(counts) > 1) + counted(counts[-1], "image"),
+        "Labels from": faces.reading.labels_found_by,
+        "Skipped": counted(len(skipped), "file"),
+        "Duplicates": f"{counted(len(duplicates), 'group')} of identical images, all kept",
+    }
+    rows = [[person, str(len(its)), its[0], its[-1]] for person, its in names_of.items()]
+    people = table(["person", "images", "first", "last"], rows, {"person", "first", "last"})
+    reasons = [
+        f"Skipped {count}, {reason}: {first_few([n for n in skipped if skipped[n] == reason])}"
+        for reason, count in Counter(skipped.values()).items()
+    ]
+    copies = [f"Identical: {first_few(group, 5)}" for group in duplicates]
+
+    document = {
+        "dataset": conditions.dataset_record(faces),
+        "labels_from": faces.reading.labels_found_by,
+        "people": {person: len(its) for person, its in names_of.items()},
+        "skipped": list(skipped),
+        "skip_reasons": dict(skipped),
+        "duplicates": duplicates,
+    }
+    records = [
+        {"image": name, "person": person} for name, person in zip(names, labels, strict=True)
+    ]
+    return Printout(
+        [facts(summary), _shortened(people), reasons, _shortened(copies)], records, document
+    )
+
+
+def dataset_sheet(faces: FaceSet) -> Image:
+    """Draw a strip of each person's first images."""
+    strips = []
+    for person in faces.people[:SHEET_PEOPLE]:
+        images = faces.images[faces.labels == person]
+        more = f" (first {_SHEET_IMAGES} of {len(images)})" if len(images) > _SHEET_IMAGES else ""
+        strips.append(Strip([Tile(image) for image in images[:_SHEET_IMAGES]], person + more))
+    longest = max(len(strip.tiles) for strip in strips)
+    return draw_sheet(strips, 56, across=max(1, round((1.5 * len(strips) / longest) ** 0.5)))
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    if len(lines) <= _LINES + 1:
+        return lines
+    return [*lines[:_LINES], f".. and {len(lines) - _LINES} more; --format json gives them all."]

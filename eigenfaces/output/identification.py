@@ -1,0 +1,58 @@
+"""Verdicts on photos as text, CSV, JSON and a sheet."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from PIL.Image import Image
+
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.output.formats import Printout
+from eigenfaces.output.sheets import Strip, Tile, draw_sheet
+from eigenfaces.output.text import table
+from eigenfaces.recognition.identification import Identification
+
+SHEET_PHOTOS, _SHEET_CANDIDATES = 500, 10
+
+
+def identification_printout(
+    results: Sequence[Identification], match_distance: float, false_accept: float
+) -> Printout:
+    header = ["file", "verdict", "nearest", "distance"]
+    records, entries, rows = [], [], []
+    for result in results:
+        record = dict(
+            zip(header, (result.file, result.verdict, result.nearest, result.distance), strict=True)
+        )
+        runners_up = [{"person": c.person, "distance": c.distance} for c in result.candidates[1:]]
+        entries.append(record | {"runners_up": runners_up})
+        for rank, (person, distance, _) in enumerate(result.candidates[1:], 2):
+            record |= {f"person_{rank}": person, f"distance_{rank}": distance}
+        records.append(record)
+        rows.append(
+            [f"{cell:,.0f}" if isinstance(cell, float) else str(cell) for cell in record.values()]
+        )
+
+    ranks = [f"#{rank}" for rank in range(2, len(results[0].candidates) + 1)]
+    header += [heading for rank in ranks for heading in (rank, "distance")]
+    verdicts = Counter(result.verdict for result in results)
+    summary = [
+        ", ".join(f"{verdict}: {count}" for verdict, count in verdicts.most_common()),
+        f"A match is within a squared distance of {match_distance:,.0f}, "
+        f"set to let in at most {false_accept * 100:g}% of strangers' photos.",
+    ]
+    document = {"false_accept": false_accept, "match_distance": match_distance, "results": entries}
+    return Printout([table(header, rows, {*header[:3], *ranks}), summary], records, document)
+
+
+def identification_sheet(
+    results: Sequence[Identification], photos: FaceSet, gallery: FaceSet
+) -> Image:
+    """Draw each photo beside the nearest image of each candidate."""
+    strips = []
+    for result, photo in zip(results[:SHEET_PHOTOS], photos.images, strict=False):
+        candidates = result.candidates[:_SHEET_CANDIDATES]
+        matches = [Tile(gallery.images[each.place], each.person) for each in candidates]
+        name = "/".join(PurePath(result.file).parts[-2:])
+        strips.append(Strip([Tile(photo, result.verdict), *matches], name))
+    return draw_sheet(strips, across=max(1, round((2 * len(strips) / len(strips[0].tiles)) ** 0.5)))

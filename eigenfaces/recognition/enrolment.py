@@ -1,0 +1,71 @@
+"""Adds people to a model's gallery and takes them out. The basis stays as it is."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from eigenfaces.datasets.duplicates import identical_groups
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.names import spelled_as
+from eigenfaces.errors import DataError, UsageError, first_few
+from eigenfaces.recognition.model import Model
+from eigenfaces.recognition.thresholds import calibrate
+
+
+def enroll(model: Model, name: str, photos: FaceSet) -> Model:
+    """Return the model with the photos added as `name`, but for those that it has already."""
+    if not name.strip():
+        raise UsageError("The name is empty. Say who is in the photos.")
+    gallery = model.gallery
+    [person] = spelled_as(gallery.people, [name.strip()])
+    projections, residuals = model.project_with_residuals(photos)
+    if unlike := photos.names[residuals > model.thresholds.max_residual].tolist():
+        raise DataError(
+            f"The model sees no face in {first_few(unlike)}. Crop each photo to the face as the "
+            "training images are, or add it to the training data and train again."
+        )
+
+    is_new = np.ones(len(photos), bool)
+    for first, *copies in identical_groups(gallery.rows, photos.rows):
+        repeated = [copy - len(gallery) for copy in copies if copy >= len(gallery)]
+        if repeated and first < len(gallery) and gallery.labels[first] != person:
+            raise DataError(
+                f"{photos.names[repeated[0]]} is already in the model as {gallery.labels[first]}. "
+                "Leave the photo out, or first take that person out with --remove."
+            )
+        is_new[repeated] = False
+
+    new = photos.select(is_new)
+    gallery = replace(
+        gallery,
+        images=np.concatenate([gallery.images, new.images]),
+        labels=np.concatenate([gallery.labels, np.full(len(new), person)]),
+        names=np.concatenate([gallery.names, new.names]),
+    )
+    enrolled = np.concatenate([model.enrolled, np.ones(len(new), bool)])
+    # Every face added is one more that a stranger may resemble.
+    thresholds = calibrate(gallery, enrolled, model.settings, model.dims)
+    return replace(
+        model,
+        gallery=gallery,
+        enrolled=enrolled,
+        projections=np.concatenate([model.projections, projections[is_new]]),
+        thresholds=thresholds if thresholds.n_people else model.thresholds,
+    )
+
+
+def remove_person(model: Model, name: str) -> Model:
+    """Return the model without the person's images. Its thresholds only become safer."""
+    people = model.gallery.people
+    [person] = spelled_as(people, [name.strip()])
+    if person not in people:
+        raise DataError(f"The model has no person {name!r}. Name one of {first_few(people)}.")
+    if len(people) == 1:
+        raise DataError(f"{person} is the model's last person. Enroll another first.")
+    stays = model.gallery.labels != person
+    return replace(
+        model,
+        gallery=model.gallery.select(stays),
+        enrolled=model.enrolled[stays],
+        projections=model.projections[stays],
+    )

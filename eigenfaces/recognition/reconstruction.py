@@ -1,0 +1,50 @@
+"""A face rebuilt from more and more components."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenfaces.arrays import Floats, Pixels
+from eigenfaces.choices import Dims, Energy
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.recognition.model import Model
+
+
+@dataclass(frozen=True, eq=False)
+class Reconstruction:
+    file: str
+    original: Pixels  # (height, width)
+    dims: list[int]
+    images: Pixels  # (len(dims), height, width), rounded and clipped for viewing
+    squared_errors: Floats  # |original - rebuilt|², before that rounding
+
+    @property
+    def rms_errors(self) -> Floats:
+        """The typical error of a pixel, in grey levels."""
+        return np.sqrt(self.squared_errors / self.original.size)
+
+
+def reconstruct(
+    model: Model, faces: FaceSet, *, dims: Dims | None = None, energy: Energy | None = None
+) -> list[Reconstruction]:
+    """Rebuild each face as the mean plus its first `dims` kept components.
+
+    By default, from about ten numbers of dims, up to all that the model keeps.
+    """
+    if dims is None and energy is None:
+        dims = np.ceil(np.arange(1, 11) * model.dims / 10).astype(int).tolist()
+    sweep = model.choose_dims(dims, energy)
+    check_set_size("The strip", len(faces) * len(sweep), len(model.mean))
+
+    results = []
+    for name, image, weights in zip(
+        faces.names.tolist(), faces.images, model.project(faces), strict=True
+    ):
+        rebuilt, images, errors = model.mean.copy(), [], []
+        for start, stop in zip([0, *sweep], sweep, strict=False):
+            rebuilt += weights[start:stop] @ model.basis[start:stop]
+            images.append(np.rint(rebuilt).clip(0, 255).astype(np.uint8).reshape(image.shape))
+            errors.append(np.square(image.ravel() - rebuilt).sum())
+        results.append(Reconstruction(name, image, sweep, np.array(images), np.array(errors)))
+    return results
