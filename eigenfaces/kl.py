@@ -6,6 +6,7 @@ eigenvectors of the scatter matrix XᵀX / n_samples, largest eigenvalue first.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,8 +38,7 @@ class Transform:
         return self.mean + projections @ self.basis[: projections.shape[1]]
 
 
-@dataclass(frozen=True, eq=False)
-class ScatterRoute:
+class ScatterRoute(NamedTuple):
     """The eigenproblem solved directly, on the (n_features, n_features) scatter matrix."""
 
     mean: Floats
@@ -66,8 +66,7 @@ class ScatterRoute:
         return transform.project(self.samples), transform.project(others)
 
 
-@dataclass(frozen=True, eq=False)
-class Gram:
+class Gram(NamedTuple):
     """The same eigenproblem solved on the (n_samples, n_samples) Gram matrix XXᵀ.
 
     If v is a unit eigenvector of XXᵀ / n_samples with eigenvalue λ, then Xᵀv / √(n_samples λ) is
@@ -102,8 +101,7 @@ class Gram:
         return np.asarray(own_products - 2 * products.mean(axis=1) + mean_squared)
 
 
-@dataclass(frozen=True, eq=False)
-class GramRoute:
+class GramRoute(NamedTuple):
     """The Gram solution of samples that are at hand, so that it can give the basis too."""
 
     gram: Gram

@@ -21,14 +21,6 @@ import eigenfaces
 
 PEERS = Path(__file__).with_name("peers")
 PACKAGES = ["numpy", "pillow", "opencv-contrib-python-headless", "scikit-learn"]
-EXPORT_ORL = """
-import sys, pathlib, eigenfaces, PIL.Image
-faces = eigenfaces.load_faces()
-for name, image in zip(faces.names, faces.images):
-    path = pathlib.Path(sys.argv[1], name)
-    path.parent.mkdir(exist_ok=True)
-    PIL.Image.fromarray(image).save(path)
-"""
 
 
 class Side(NamedTuple):
@@ -85,8 +77,10 @@ def main(rounds: int = 11) -> None:
     compileall.compile_dir(Path(eigenfaces.__file__).parent, quiet=1)
     print(f"Median of {rounds} rounds on {os.cpu_count()} cores, Python {sys.version.split()[0]}")
     print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
-    with tempfile.TemporaryDirectory() as orl:
-        subprocess.run([sys.executable, "-c", EXPORT_ORL, orl], check=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        names = "orl", "model.npz", "plain.yml", "base64.yml"
+        orl, our_model, plain, base64 = (Path(scratch, name) for name in names)
+        run(ours("export", "image", "inspect", "--export", orl))
         sweep = "evaluate", "--dims", "10..100"
         sides = [
             ours("eigenfaces --data", "correct", *sweep, "--data", orl),
@@ -95,6 +89,16 @@ def main(rounds: int = 11) -> None:
             Side("scikit-learn", [PEERS / "sklearn_sweep.py", orl]),
         ]
         race("ORL, first five, dims 10..100", sides, rounds)
+
+        run(ours("training", "component", "train", "--data", orl, "-o", our_model))
+        run(Side("OpenCV's training", [PEERS / "opencv_train.py", orl, plain, base64]))
+        photos = [orl / f"s{person}/{n}.pgm" for person in range(1, 41) for n in range(6, 11)]
+        sides = [
+            ours("eigenfaces", "nearest", "identify", "--model", our_model, *photos),
+            Side("OpenCV, default YAML", [PEERS / "opencv_identify.py", plain, *photos]),
+            Side("OpenCV, base64 YAML", [PEERS / "opencv_identify.py", base64, *photos]),
+        ]
+        race("Load a 100-dim model and identify 200 photos", sides, rounds)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pytest
+from numpy.testing import assert_array_equal
 from PIL import Image
 
 import eigenfaces
@@ -89,3 +90,16 @@ class CommandLine:
 @pytest.fixture
 def cli(capsys, tmp_path):
     return CommandLine(capsys, tmp_path)
+
+
+@pytest.fixture
+def same_set():
+    """Assert the same images in the same order, grouped into people alike under whatever names."""
+
+    def check(faces, clean):
+        assert_array_equal(faces.images, clean.images)
+        assert_array_equal(
+            faces.labels == faces.labels[:, None], clean.labels == clean.labels[:, None]
+        )
+
+    return check

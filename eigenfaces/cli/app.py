@@ -3,25 +3,35 @@
 import io
 import os
 import sys
+from importlib import import_module
 
 import click
 
 from eigenfaces import __version__
 from eigenfaces.cli.bars import progress_bars
-from eigenfaces.cli.enroll import enroll
-from eigenfaces.cli.evaluate import evaluate
-from eigenfaces.cli.identify import identify
-from eigenfaces.cli.inspect import inspect
 from eigenfaces.cli.options import examples
-from eigenfaces.cli.reconstruct import reconstruct
-from eigenfaces.cli.show_basis import show_basis
-from eigenfaces.cli.train import train
 from eigenfaces.errors import EigenfacesError, UsageError
 from eigenfaces.output.text import printable
 
+COMMANDS = ["evaluate", "train", "show-basis", "inspect", "identify", "enroll", "reconstruct"]
+
+
+class _Commands(click.Group):
+    """Loads only the command that is run, from the module of its name."""
+
+    def list_commands(self, context: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, context: click.Context, name: str) -> click.Command | None:
+        if name not in COMMANDS:
+            context.fail(f"There is no command {name!r}. Use one of {', '.join(COMMANDS)}.")
+        identifier = name.replace("-", "_")
+        command: click.Command = getattr(import_module(f"eigenfaces.cli.{identifier}"), identifier)
+        return command
+
 
 @click.group(
-    commands=[evaluate, train, show_basis, inspect, identify, enroll, reconstruct],
+    cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
     invoke_without_command=True,
     subcommand_metavar="COMMAND [ARGS]...",

@@ -1,6 +1,5 @@
 """`eigenfaces identify`"""
 
-from functools import partial
 from pathlib import Path
 
 import click
@@ -45,8 +44,7 @@ def identify(
     outputs.plan(sheet, ".png")
     outputs.plan_printout(output, "--sheet")
 
-    from eigenfaces.output import identification as shown
-    from eigenfaces.output.sheets import write_image
+    from eigenfaces.output.identification import identification_printout
     from eigenfaces.recognition import identification
 
     model = inputs.read_model(model_path)
@@ -57,13 +55,13 @@ def identify(
 
     files: dict[Path, Writer] = {}
     if sheet:
-        files[sheet] = partial(
-            write_image, shown.identification_sheet(results, faces, model.gallery)
+        from eigenfaces.output.face_sheets import MOST_STRIPS, identification_sheet
+
+        texts = [text for each in results for text in (each.file, each.nearest)]
+        files[sheet] = outputs.sheet_writer(
+            identification_sheet(results, faces, model.gallery), texts
         )
-        outputs.note_missing_font([text for each in results for text in (each.file, each.nearest)])
-        if len(results) > shown.SHEET_PHOTOS:
-            outputs.note(f"The sheet shows the first {shown.SHEET_PHOTOS} photos.")
-    printout = shown.identification_printout(
-        results, identification.match_distance(model, rate), rate
-    )
+        if len(results) > MOST_STRIPS:
+            outputs.note(f"The sheet shows the first {MOST_STRIPS} photos.")
+    printout = identification_printout(results, identification.match_distance(model, rate), rate)
     outputs.deliver(printout, output_format, output, files)

@@ -49,16 +49,14 @@ def inspect(
     if folder:
         _check_new_folder(folder)
 
-    from eigenfaces.output import dataset, dataset_files
-    from eigenfaces.output.sheets import write_image
+    from eigenfaces.output import dataset, dataset_files, face_sheets
 
     faces = inputs.read_faces(data, quiet=output_format != "csv")
     files: dict[Path, Writer] = {}
     if sheet:
-        files[sheet] = partial(write_image, dataset.dataset_sheet(faces))
-        outputs.note_missing_font(faces.people)
-        if len(faces.people) > dataset.SHEET_PEOPLE:
-            outputs.note(f"The sheet shows the first {dataset.SHEET_PEOPLE} people.")
+        files[sheet] = outputs.sheet_writer(face_sheets.dataset_sheet(faces), faces.people)
+        if len(faces.people) > face_sheets.MOST_STRIPS:
+            outputs.note(f"The sheet shows the first {face_sheets.MOST_STRIPS} people.")
     if folder:
         write_folder(folder, dataset_files.image_files(faces, image_format))
         outputs.note(f"Wrote {len(faces)} images to {folder}.")

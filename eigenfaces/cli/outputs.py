@@ -14,6 +14,8 @@ from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer, check_writable, write_files
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from eigenfaces.output.formats import Printout
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -51,6 +53,8 @@ def protect_files(inputs: Iterable[str | Path]) -> None:
 
 def protect(source: str | Path) -> None:
     """Refuse an output that would replace an input, or be read with its folder next time."""
+    if not _planned():
+        return
     source = Path(os.path.realpath(source))
     protect_files([source, *source.parents])  # One of those may be a ZIP.
     for target, path in _planned().items():
@@ -79,11 +83,12 @@ def deliver(
     click.echo(printout.render(output_format), nl=False)
 
 
-def note_missing_font(texts: list[str]) -> None:
-    from eigenfaces.output.sheets import lacks_font_for
+def sheet_writer(sheet: Image, texts: list[str]) -> Writer:
+    from eigenfaces.output.sheets import lacks_font_for, write_image
 
     if lacks_font_for(texts):
         note("The picture spells Chinese as code points. To see the names, install Noto Sans CJK.")
+    return partial(write_image, sheet)
 
 
 def _planned() -> dict[Path, Path]:

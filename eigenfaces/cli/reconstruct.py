@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,8 +48,8 @@ def reconstruct(
     outputs.plan(output, ".png")
 
     from eigenfaces.experiments import splits, training
-    from eigenfaces.output.reconstruction import reconstruction_printout, reconstruction_sheet
-    from eigenfaces.output.sheets import write_image
+    from eigenfaces.output.face_sheets import reconstruction_sheet
+    from eigenfaces.output.reconstruction import reconstruction_printout
     from eigenfaces.recognition import reconstruction
 
     if model_path:
@@ -71,8 +70,7 @@ def reconstruct(
             model, face, dims=recipe["dims"], energy=recipe["energy"]
         )
         trained.append(splits.count_copies(fitted, face) > 0)
-    outputs.note_missing_font([result.file for result in results])
-    sheet = partial(write_image, reconstruction_sheet(results, trained))
+    sheet = outputs.sheet_writer(reconstruction_sheet(results, trained), [photo or ""])
     outputs.deliver(reconstruction_printout(results, trained), output_format, files={output: sheet})
 
 

@@ -7,7 +7,8 @@ from itertools import groupby
 from eigenfaces.datasets.names import folded, one_spelling, shared_length, spelled_as
 
 _SEPARATORS = " _-.()[]#,（）"
-_CAMERA_NAME = r"(?i)(img|dsc[fn]?|pxl|screenshot|微信图片)([ _-]?\d{8})?"
+# An empty name, or one that a camera gives.
+_NOBODY = r"(?i)|(img|dsc[fn]?|pxl|screenshot|微信图片)([ _-]?\d{8})?"
 
 
 class UnclearError(Exception):
@@ -29,7 +30,7 @@ def people_in_names(stems: list[str], known: Sequence[str] = ()) -> list[str] | 
         if leading is None:
             raise
         return leading
-    if people and (len(set(people)) < 2 or any(re.fullmatch(_CAMERA_NAME, p) for p in people)):
+    if people and (len(set(people)) < 2 or any(re.fullmatch(_NOBODY, each) for each in people)):
         people = None
     if leading and people:
         people = spelled_as(known, people)
@@ -52,13 +53,14 @@ def _cut_at_first_number(stem: str, start: int) -> tuple[str, str, str]:
     number = re.compile(r"\d+").search(stem, start)
     if number is None:
         return stem, stem, ""
-    rest = stem[number.end() :].strip(_SEPARATORS)
+    rest = stem[number.end() :].rstrip(_SEPARATORS)
     return stem[: number.start()].strip(_SEPARATORS), stem[: number.end()], rest
 
 
 def _numbered_people(cuts: list[tuple[str, str, str]]) -> list[str] | None:
     """s8_1, subject01.happy, M-001-01: the person ends with the first number. 400_40: a serial."""
-    words, heads, rests = (one_spelling(column) for column in zip(*cuts, strict=True))
+    words, heads, tails = (one_spelling(column) for column in zip(*cuts, strict=True))
+    rests = [tail.lstrip(_SEPARATORS) for tail in tails]
 
     # Unlike the M and W of M-001-01, the words of Ann_1_2 and Bob_2_1 may be the people.
     pairs = sorted({(word, head) for word, head in zip(words, heads, strict=True) if word})
@@ -69,7 +71,7 @@ def _numbered_people(cuts: list[tuple[str, str, str]]) -> list[str] | None:
     bare_number = not any(words)
     if len(set(heads)) < len(heads):
         # 3_s8 may be the third image of s8.
-        like_people = all(re.fullmatch(r"[^\W\d]+\d+", rest) for rest in rests)
+        like_people = all(re.fullmatch(r"[ _.-]+[^\W\d]+\d+", tail) for tail in tails)
         if bare_number and like_people and len(set(heads)) < len(set(rests)) <= len(rests) / 2:
             raise UnclearError(r"^(\d+)", r"\d+[ _.-]*(\w+)")
         return heads
@@ -99,7 +101,8 @@ def _named_people(stems: list[str]) -> list[str] | None:
 
     # In ann_sad_1 and bob_sad_1 the second word recurs as a surname would not.
     n_people, n_second_words = len(set(texts)), len({folded(field[1]) for field in fields})
-    if 1 < n_second_words <= n_people / 2 and len(set(first_words)) < n_people:
+    recurs = all(field[1] for field in fields) and 1 < n_second_words <= n_people / 2
+    if recurs and len(set(first_words)) < n_people:
         raise UnclearError(r"^([^ _.-]+)", r"^(.*\D)[ _.-]\d")
     return texts
 

@@ -18,6 +18,8 @@ from eigenfaces.datasets.tree import Tree, is_system_name
 from eigenfaces.errors import DataError
 
 _SEPARATORS = ";\t,；，|"
+_SUFFIX = r"\.[^\W\d]\w*"
+_LONGEST_LINE = 4096
 _FORM = "Write each line like s1/1.pgm;Alice"
 
 
@@ -50,16 +52,9 @@ def parse_list(text: str, source: str) -> tuple[list[Entry], list[int]]:
         for number, line in enumerate(text.splitlines(), 1)
         if re.search(r"\w", line) and not line.lstrip().startswith("#")
     }
-    # A path may hold a comma or a space; a separator is on (nearly) every line with a path.
-    with_path = [line for line in lines.values() if re.search(r"\.\w*[^\W\d]", line)]
-    separator = next(
-        (
-            mark
-            for mark in _SEPARATORS
-            if 2 * sum(mark in row for row in with_path) > len(with_path)
-        ),
-        None,
-    )
+    if "\0" in text or any(len(line) > _LONGEST_LINE for line in lines.values()):
+        return [], []
+    separator = _find_separator(list(lines.values())[:1000])
     rows = {number: _cells(line, separator) for number, line in lines.items()}
     if sum(_is_path(cells[-1]) - _is_path(cells[0]) for cells in rows.values()) > len(rows) / 2:
         rows = {number: cells[::-1] for number, cells in rows.items()}
@@ -80,15 +75,24 @@ def parse_list(text: str, source: str) -> tuple[list[Entry], list[int]]:
     return entries, headings
 
 
+def _find_separator(lines: list[str]) -> str | None:
+    """Return the mark that sets a path apart on most lines, or None if only spaces do."""
+    with_path = [line for line in lines if re.search(_SUFFIX, line)]
+    for mark in _SEPARATORS:
+        rows = [_cells(line, mark) for line in with_path if mark in line]
+        n_parted = sum(any(re.search(f"{_SUFFIX}$", cell) for cell in row) for row in rows)
+        if n_parted > len(with_path) / 2:
+            return mark
+    return None
+
+
 def _cells(line: str, separator: str | None) -> list[str]:
     if separator is None:
         # Paths and names both hold spaces, so the path is known by its suffix.
-        spaced = re.fullmatch(r"""(.*\.\w*[^\W\d]\w*["']?)\s+(.+)""", line)
+        spaced = re.fullmatch(rf"""(.*{_SUFFIX}["']?)\s+(.+)""", line)
         cells = list(spaced.groups()) if spaced and not _is_image(line) else [line]
     else:
-        cells = next(
-            csv.reader([line[:9999].replace("\0", "")], delimiter=separator, skipinitialspace=True)
-        )
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return [cell for cell in (cell.strip().strip("\"'") for cell in cells) if cell] or [line]
 
 
@@ -98,7 +102,7 @@ def _is_image(cell: str) -> bool:
 
 def _is_path(cell: str) -> bool:
     """Whether a cell ends like a file's name, or is a path without spaces."""
-    return bool(re.search(r"\.[^\W\d]\w*$|^[^\s]*[^\W\d][^\s]*[/\\][^\s]+$", cell))
+    return bool(re.search(rf"{_SUFFIX}$|^(?=.*[^\W\d])[^\s/\\]*[/\\]\S+$", cell))
 
 
 def _find_files(entries: list[Entry], source: Path, request: Request) -> dict[str, Entry]:

@@ -81,6 +81,8 @@ def open_tree(path: Path) -> AbstractContextManager[Tree] | None:
     """Open a folder, a ZIP, or a folder in a ZIP such as faces.zip/train."""
     if os.path.isdir(path):
         return nullcontext(walk_folder(path))
+    if ".zip" not in str(path).lower():
+        return None
     for archive in (path, *path.parents):
         if archive.suffix.lower() == ".zip" and os.path.isfile(archive):
             from eigenfaces.datasets.archive import open_zip

@@ -17,13 +17,13 @@ class Tree:
     """Files by their relative names, like s1/1.pgm. A name that ends in / was not entered."""
 
     def __init__(self, root: Path, names: list[str], source: Path | None = None) -> None:
-        self.root = str(root)
+        self._prefix = os.path.join(root, "") if root.parts else ""
         self.names = names
         self.source = str(source or root)
 
     def path(self, name: str) -> str:
         """The file as the user would name it."""
-        return os.path.join(self.root, name.replace("/", os.sep))
+        return name if os.path.isabs(name) else self._prefix + name.replace("/", os.sep)
 
     def file(self, name: str) -> str | IO[bytes]:
         """The file in a form that Pillow opens."""

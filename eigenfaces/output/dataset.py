@@ -1,18 +1,14 @@
-"""What a data set was read as: text, CSV, JSON and a sheet."""
+"""What a data set was read as: text, CSV and JSON."""
 
 from collections import Counter
-
-from PIL.Image import Image
 
 from eigenfaces.datasets.duplicates import identical_groups
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import first_few
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.sheets import Strip, Tile, draw_sheet
 from eigenfaces.output.text import counted, facts, table
 
-SHEET_PEOPLE, _SHEET_IMAGES = 300, 12
 _LINES = 50
 
 
@@ -54,17 +50,6 @@ def dataset_printout(faces: FaceSet) -> Printout:
     return Printout(
         [facts(summary), _shortened(people), reasons, _shortened(copies)], records, document
     )
-
-
-def dataset_sheet(faces: FaceSet) -> Image:
-    """Draw a strip of each person's first images."""
-    strips = []
-    for person in faces.people[:SHEET_PEOPLE]:
-        images = faces.images[faces.labels == person]
-        more = f" (first {_SHEET_IMAGES} of {len(images)})" if len(images) > _SHEET_IMAGES else ""
-        strips.append(Strip([Tile(image) for image in images[:_SHEET_IMAGES]], person + more))
-    longest = max(len(strip.tiles) for strip in strips)
-    return draw_sheet(strips, 56, across=max(1, round((1.5 * len(strips) / longest) ** 0.5)))
 
 
 def _shortened(lines: list[str]) -> list[str]:

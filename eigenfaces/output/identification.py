@@ -1,18 +1,11 @@
-"""Verdicts on photos as text, CSV, JSON and a sheet."""
+"""Verdicts on photos as text, CSV and JSON."""
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import PurePath
 
-from PIL.Image import Image
-
-from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.sheets import Strip, Tile, draw_sheet
 from eigenfaces.output.text import table
 from eigenfaces.recognition.identification import Identification
-
-SHEET_PHOTOS, _SHEET_CANDIDATES = 500, 10
 
 
 def identification_printout(
@@ -43,16 +36,3 @@ def identification_printout(
     ]
     document = {"false_accept": false_accept, "match_distance": match_distance, "results": entries}
     return Printout([table(header, rows, {*header[:3], *ranks}), summary], records, document)
-
-
-def identification_sheet(
-    results: Sequence[Identification], photos: FaceSet, gallery: FaceSet
-) -> Image:
-    """Draw each photo beside the nearest image of each candidate."""
-    strips = []
-    for result, photo in zip(results[:SHEET_PHOTOS], photos.images, strict=False):
-        candidates = result.candidates[:_SHEET_CANDIDATES]
-        matches = [Tile(gallery.images[each.place], each.person) for each in candidates]
-        name = "/".join(PurePath(result.file).parts[-2:])
-        strips.append(Strip([Tile(photo, result.verdict), *matches], name))
-    return draw_sheet(strips, across=max(1, round((2 * len(strips) / len(strips[0].tiles)) ** 0.5)))

@@ -37,7 +37,7 @@ def basis_printout(
     energies = kl.cumulative_energy(model.transform.eigenvalues, model.settings.skip).tolist()
     energy = energies[count - 1]
     largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in eigenvalues[:3])
-    lines = (heading or {"Trained on": conditions.dataset_text(model.gallery)}) | {
+    lines = (heading or {"Gallery": conditions.dataset_text(model.gallery)}) | {
         "Method": conditions.basis_text(model.settings),
         "Basis": f"{count} of {counted(rank, 'eigenface')}, {energy:.2%} of the energy",
         "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",

@@ -34,4 +34,6 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
     return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)

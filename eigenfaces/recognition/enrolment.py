@@ -45,12 +45,14 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
     enrolled = np.concatenate([model.enrolled, np.ones(len(new), bool)])
     # Every face added is one more that a stranger may resemble.
     thresholds = calibrate(gallery, enrolled, model.settings, model.dims)
+    if not thresholds.n_people:  # Too few of the trained people are left to go by.
+        thresholds = replace(model.thresholds, face_outlines=thresholds.face_outlines)
     return replace(
         model,
         gallery=gallery,
         enrolled=enrolled,
         projections=np.concatenate([model.projections, projections[is_new]]),
-        thresholds=thresholds if thresholds.n_people else model.thresholds,
+        thresholds=thresholds,
     )
 
 

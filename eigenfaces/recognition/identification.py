@@ -5,14 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from eigenfaces.arrays import Floats
 from eigenfaces.choices import parse_false_accept
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import UsageError
 from eigenfaces.progress import track
-from eigenfaces.recognition.likeness import outlines
 from eigenfaces.recognition.model import Model
 from eigenfaces.recognition.nearest import squared_distances
-from eigenfaces.recognition.thresholds import examples_of_faces
 
 Verdict = Literal["match", "unknown", "not-a-face"]
 
@@ -51,34 +50,20 @@ def identify(
     if top < 1:
         raise UsageError(f"--top must be 1 or more, not {top}.")
     limit = match_distance(model, false_accept)
-    gallery, thresholds = model.gallery, model.thresholds
-    _, people = np.unique(gallery.labels, return_inverse=True)
-    examples = np.union1d(examples_of_faces(gallery), np.flatnonzero(model.enrolled))
-    face_outlines = outlines(gallery.images[examples])
+    labels = model.gallery.labels.tolist()
 
     results = []
     for first in track(range(0, len(photos), _PHOTOS_AT_ONCE), "Identifying"):
         batch = photos.select(slice(first, first + _PHOTOS_AT_ONCE))
         projections, residuals = model.project_with_residuals(batch)
-        likeness = (outlines(batch.images) @ face_outlines.T).max(axis=1)
-        is_face = (residuals <= thresholds.max_residual) & (likeness >= thresholds.min_likeness)
-        for name, distances, face in zip(
-            batch.names.tolist(),
-            squared_distances(projections, model.projections),
-            is_face,
-            strict=True,
+        are_faces = model.thresholds.are_faces(batch.images, residuals)
+        distances = squared_distances(projections, model.projections)
+        for name, is_face, to_gallery in zip(
+            batch.names.tolist(), are_faces, distances, strict=True
         ):
-            candidates = []
-            for _ in range(min(top, people.max() + 1)):
-                place = int(distances.argmin())
-                candidates.append(
-                    Candidate(str(gallery.labels[place]), float(distances[place]), place)
-                )
-                distances[people == people[place]] = np.inf
+            candidates = _nearest_people(to_gallery, labels, top)
             verdict: Verdict = "match" if candidates[0].distance <= limit else "unknown"
-            results.append(
-                Identification(name, verdict if face else "not-a-face", tuple(candidates))
-            )
+            results.append(Identification(name, verdict if is_face else "not-a-face", candidates))
     return results
 
 
@@ -88,3 +73,13 @@ def match_distance(model: Model, false_accept: float | None = None) -> float:
     # A gallery image always matches itself, though a saved basis is rounded.
     rounding = 1e-9 * float(model.transform.eigenvalues.sum())
     return max(model.thresholds.match_distance(rate), rounding)
+
+
+def _nearest_people(distances: Floats, labels: list[str], count: int) -> tuple[Candidate, ...]:
+    found: dict[str, Candidate] = {}
+    for place in np.argsort(distances, kind="stable"):
+        person = labels[place]
+        found.setdefault(person, Candidate(person, float(distances[place]), int(place)))
+        if len(found) == count:
+            break
+    return tuple(found.values())

@@ -5,7 +5,8 @@ from PIL import Image
 
 from eigenfaces.arrays import Floats, Pixels
 
-_CELLS, _CELL_SIDE = 12, 4
+_SIDE = 32
+OUTLINE_LENGTH = 2 * (_SIDE // 2) ** 2
 
 
 def residual_ratios(rows: Pixels, squared_lengths: Floats, projections: Floats) -> Floats:
@@ -13,28 +14,32 @@ def residual_ratios(rows: Pixels, squared_lengths: Floats, projections: Floats) 
 
     `squared_lengths` are |image - mean|². The distance alone would take a blank for a face.
     """
-    contrasts = np.array([row.var() * len(row) for row in rows])
+    pixels = (row.astype(float) for row in rows)
+    contrasts = np.array([row @ row - row.sum() ** 2 / len(row) for row in pixels])
     residuals = squared_lengths - np.square(projections).sum(axis=1)
     ratios = np.full(len(rows), np.inf)
-    np.divide(residuals, contrasts, out=ratios, where=contrasts > 0)
+    np.divide(residuals, contrasts, out=ratios, where=contrasts > 0.25)
     return ratios
 
 
 def outlines(images: Pixels) -> Floats:
-    """Return a unit vector for each image that says which way its edges run, cell by cell.
+    """Return a unit vector for each image that says which way its edges run, place by place.
 
     A smooth scene, like sky over land, lies close to face space but has other outlines.
     """
-    side = _CELLS * _CELL_SIDE
-    small = [
-        Image.fromarray(image).resize((side, side), Image.Resampling.BILINEAR) for image in images
-    ]
-    down, across = np.gradient(np.array(small, np.float32), axis=(1, 2))
-    slopes = across + 1j * down
-    strengths = np.abs(slopes) + 1e-6
-    # Squaring doubles the angle, so dark on light counts as light on dark. Faint edges count less.
-    edges = slopes**2 / strengths / (strengths + strengths.mean(axis=(1, 2), keepdims=True) / 2)
-    cells = edges.reshape(-1, _CELLS, _CELL_SIDE, _CELLS, _CELL_SIDE).mean(axis=(2, 4))
-    cells -= cells.mean(axis=(1, 2), keepdims=True)
-    vectors = np.hstack([cells.real, cells.imag]).reshape(len(images), -1)
+    size, smoothly = (_SIDE, _SIDE), Image.Resampling.BILINEAR
+    small = np.array(
+        [Image.fromarray(image).resize(size, smoothly) for image in images], np.float32
+    )
+    down, across = np.gradient(small, axis=1), np.gradient(small, axis=2)
+    strengths = np.sqrt(across**2 + down**2) + 1e-3
+    weights = 1 / strengths / (strengths + strengths.mean(axis=(1, 2), keepdims=True) / 2)
+
+    # The cosine and sine of twice the angle, so that dark on light counts as light on dark.
+    parts = []
+    for edges in (across**2 - down**2) * weights, 2 * across * down * weights:
+        rows = edges[:, ::2] + edges[:, 1::2]
+        cells = (rows[..., ::2] + rows[..., 1::2]).reshape(len(images), -1)
+        parts.append(cells - cells.mean(axis=1, keepdims=True))
+    vectors = np.hstack(parts)
     return np.asarray(vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6))

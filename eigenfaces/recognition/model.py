@@ -67,7 +67,7 @@ class Model:
         """Return the faces' coordinates, and how much of each face they fail to explain."""
         self.check_size(faces)
         projections = self.transform.project(faces.rows)
-        lengths = np.array([np.square(row - self.mean).sum() for row in faces.rows])
+        lengths = np.array([row @ row for row in (row - self.mean for row in faces.rows)])
         ratios = residual_ratios(faces.rows, lengths, projections)
         return projections[:, self.settings.skip :], ratios
 

@@ -14,6 +14,7 @@ from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.limits import MAX_SET_PIXELS
 from eigenfaces.errors import DataError
 from eigenfaces.files import write_files
+from eigenfaces.recognition.likeness import OUTLINE_LENGTH
 from eigenfaces.recognition.model import Model
 from eigenfaces.recognition.settings import Settings
 from eigenfaces.recognition.thresholds import Thresholds
@@ -40,6 +41,7 @@ _ARRAYS = {
     "stranger_distances": ("f", 1),
     "stranger_people": ("i", 0),
     "max_residual": ("f", 0),
+    "face_outlines": ("f", 2),
     "min_likeness": ("f", 0),
     "false_accept": ("f", 0),
 }
@@ -73,6 +75,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "stranger_distances": model.thresholds.stranger_distances,
         "stranger_people": model.thresholds.n_people,
         "max_residual": model.thresholds.max_residual,
+        "face_outlines": model.thresholds.face_outlines,
         "min_likeness": model.thresholds.min_likeness,
         "false_accept": model.false_accept,
     }
@@ -148,6 +151,7 @@ def _assemble(arrays: dict[str, NDArray[Any]]) -> Model:
         arrays["stranger_distances"],
         int(arrays["stranger_people"]),
         float(arrays["max_residual"]),
+        arrays["face_outlines"],
         float(arrays["min_likeness"]),
     )
     model = Model(
@@ -164,6 +168,7 @@ def _assemble(arrays: dict[str, NDArray[Any]]) -> Model:
     if not (
         len(model.projections) == len(model.enrolled) == len(gallery) > 0
         and 0 <= thresholds.n_people <= len(thresholds.stranger_distances)
+        and thresholds.face_outlines[0].shape == (OUTLINE_LENGTH,)
         and 0 < model.false_accept < 1
         and len(model.eigenvalues) == model.dims > 0
         and model.mean.shape == (n_pixels,)

@@ -23,20 +23,18 @@ def nearest_neighbours(gallery: Floats, probes: Floats, sweep: Sequence[int]) ->
     |p|² is the same for every g, so the nearest g has the largest p·g - |g|²/2. That sum grows
     column by column, so each step of the ascending sweep adds only its new columns.
     """
-    steps = []
-    for start, stop in pairwise([0, *sweep]):
-        columns = gallery[:, start:stop]
-        # A last column of ones on the probes' side makes one product give both terms.
-        probe_side = np.column_stack([probes[:, start:stop], np.ones(len(probes))])
-        gallery_side = np.vstack([columns.T, -np.square(columns).sum(axis=1) / 2])
-        steps.append((probe_side, gallery_side))
+    # After each step's columns goes one more, of 1 and of -|g|²/2, so one product gives both terms.
+    halves = np.add.reduceat(np.square(gallery[:, : sweep[-1]]), [0, *sweep[:-1]], axis=1) / 2
+    probe_side = np.insert(probes, sweep, 1, axis=1)
+    gallery_side = np.ascontiguousarray(np.insert(gallery.T, sweep, -halves.T, axis=0))
+    steps = list(pairwise([0, *(dims + count for count, dims in enumerate(sweep, 1))]))
 
     nearest = np.empty((len(sweep), len(probes)), np.intp)
     batch_size = max(16, _DISTANCES_AT_ONCE // len(gallery))
     for first in track(range(0, len(probes), batch_size), "Matching"):
         batch = slice(first, first + batch_size)
         closeness = np.zeros((len(probes[batch]), len(gallery)))
-        for row, (probe_side, gallery_side) in enumerate(steps):
-            closeness += probe_side[batch] @ gallery_side
+        for row, (start, stop) in enumerate(steps):
+            closeness += probe_side[batch, start:stop] @ gallery_side[start:stop]
             nearest[row, batch] = closeness.argmax(axis=1)
     return nearest

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigenfaces import kl
-from eigenfaces.arrays import Floats, Integers, Mask
+from eigenfaces.arrays import Floats, Integers, Mask, Pixels
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.products import inner_products
 from eigenfaces.progress import track
@@ -29,7 +29,12 @@ class Thresholds:
     stranger_distances: Floats  # ascending: from each stand-in stranger to the nearest other person
     n_people: int  # how many people played strangers
     max_residual: float
+    face_outlines: Floats  # of a sample of the trained images, and of the enrolled ones
     min_likeness: float
+
+    def are_faces(self, images: Pixels, residuals: Floats) -> Mask:
+        likeness = (outlines(images) @ self.face_outlines.T).max(axis=1)
+        return np.asarray((residuals <= self.max_residual) & (likeness >= self.min_likeness))
 
     def match_distance(self, false_accept: float) -> float:
         """Return a squared distance that at most this share of strangers' photos come within."""
@@ -38,7 +43,7 @@ class Thresholds:
         # Aim at half the ceiling: one person's photos get in together, so few people count.
         rank = false_accept / 2 * (len(self.stranger_distances) + 1)
         distance = float(self.stranger_distances[max(int(rank), 1) - 1])
-        beyond_the_sample = float(min(rank, 1) ** 0.2)
+        beyond_the_sample = float(min(rank, 1) ** 0.3)
         return distance * beyond_the_sample * self.n_people / (self.n_people + 1)
 
 
@@ -74,25 +79,17 @@ def calibrate(gallery: FaceSet, enrolled: Mask, settings: Settings, dims: int) -
         distances += to_gallery.min(axis=1).tolist()
         played |= set(people[left_out].tolist())
 
+    examples = np.concatenate([fitted, np.flatnonzero(enrolled)])
+    faces = outlines(gallery.images[examples])
     finite = [ratio for ratio in ratios if ratio < np.inf]
     if not finite:
         # At 1, the basis explains a photo no better than a flat grey does.
-        return Thresholds(np.empty(0), 0, max_residual=1.0, min_likeness=0.0)
+        return Thresholds(np.empty(0), 0, 1.0, faces, min_likeness=0.0)
+
     max_residual = 2 * float(np.quantile(finite, 0.95))
-    return Thresholds(np.sort(distances), len(played), max_residual, _min_likeness(gallery, people))
-
-
-def examples_of_faces(gallery: FaceSet) -> Integers:
-    """Return the places of the images whose outlines a photo is compared with."""
-    return _spread(np.arange(len(gallery)), _MOST_FITTED)
-
-
-def _min_likeness(gallery: FaceSet, people: Integers) -> float:
-    """Return half of what a typical face has in common with the most similar other person's."""
-    examples = examples_of_faces(gallery)
-    vectors = outlines(gallery.images[examples])
-    likeness = np.where(people[examples, None] == people[examples], 0, vectors @ vectors.T)
-    return float(np.median(likeness.max(axis=1))) / 2
+    to_others = np.where(people[examples, None] == people[examples], 0, faces @ faces.T)
+    min_likeness = float(np.median(to_others.max(axis=1))) / 2
+    return Thresholds(np.sort(distances), len(played), max_residual, faces, min_likeness)
 
 
 def _spread(places: Integers, most: int) -> Integers:

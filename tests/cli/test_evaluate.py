@@ -1,8 +1,10 @@
 import csv
 import json
 import re
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 
@@ -67,3 +69,31 @@ def test_a_model_is_used_only_when_named(cli):
     direct = cli.json("evaluate", "--split", "first:3", "--skip", 1)
     assert cli.json("evaluate", "--model", "model.npz")["results"] == direct["results"]
     assert "Left out: 120 images" in cli("evaluate", "--model", "model.npz").out
+
+
+@pytest.fixture
+def two_sets(orl, save_images):
+    trains = np.arange(400) % 10 < 5
+    save_images(orl.images[trains], orl.names[trains], "train")
+    flat = [name.replace("/", "_").replace("s", "S0") for name in orl.names[~trains]]
+    save_images(orl.images[~trains], flat, "test")
+    return "--data", "train", "--test-data", "test"
+
+
+def test_test_data_is_matched_by_name(cli, two_sets):
+    assert "177 of 200" in cli("evaluate", *two_sets, "--dims", 40).out
+    cli("train", *two_sets)
+    assert "177 of 200" in cli("evaluate", "--model", "model.npz", *two_sets, "--dims", 40).out
+    assert "--split" in cli.refuses("evaluate", *two_sets, "--split", "first:3", status=2)
+
+
+def test_test_data_of_people_who_were_not_trained_on(cli, two_sets):
+    shutil.rmtree("train/s7")
+    assert "S07" in cli.refuses("evaluate", *two_sets)
+    assert cli.json("evaluate", *two_sets, "--people", "first:10")["results"][0]["total"] == 50
+
+
+def test_a_model_resizes_as_it_was_trained(cli):
+    cli("train", "--size", "23x28")
+    direct = cli.json("evaluate", "--size", "23x28")["results"]
+    assert cli.json("evaluate", "--model", "model.npz")["results"] == direct

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 import pytest
 
-from eigenfaces.cli.app import app
+from eigenfaces.cli.app import COMMANDS
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
 
@@ -38,7 +38,7 @@ def test_the_main_job_loads_nothing_slow(tiny_folder):
     assert not modules & {"matplotlib", "scipy", "tqdm", "zipfile", "charset_normalizer"}
 
 
-@pytest.mark.parametrize("name", [[], *([name] for name in app.commands)])
+@pytest.mark.parametrize("name", [[], *([name] for name in COMMANDS)])
 def test_every_help_has_an_example(cli, name):
     assert " ".join(["eigenfaces", *name]) in cli(*name, "--help").out.partition("Examples:")[2]
 

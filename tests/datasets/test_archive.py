@@ -1,0 +1,70 @@
+import random
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from eigenfaces import DataError, load_faces
+from eigenfaces.datasets import limits
+
+
+@pytest.fixture
+def zipped(tiny, tiny_folder):
+    def write(rename=lambda name: name, strays=()):
+        with zipfile.ZipFile("faces.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            for name in sorted(tiny.names, reverse=True):
+                archive.write(tiny_folder / name, rename(name))
+            for name in strays:
+                archive.writestr(name, b"\0\5\26\7")
+        return Path("faces.zip")
+
+    return write
+
+
+def test_a_zip_from_a_mac(tiny, zipped, same_set):
+    strays = ["__MACOSX/orl/s1/._1.pgm", "orl/.DS_Store"]
+    faces = load_faces(zipped(lambda name: f"orl/{name}", strays))
+    same_set(faces, tiny)
+    assert list(faces.reading.skipped) == strays
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_names_in_an_unstated_encoding(zipped, encoding):
+    people = {"s1": "张三", "s2": "李四", "s10": "王五"}
+    length = len("张三".encode(encoding))
+    path = zipped(lambda name: f"{name.partition('/')[0]:@<{length}}/{name[-5:]}")
+    content = path.read_bytes()
+    for placeholder, person in people.items():
+        content = content.replace(
+            f"{placeholder:@<{length}}/".encode(), f"{person}\\".encode(encoding)
+        )
+    path.write_bytes(content)
+    assert set(load_faces(path).people) == set(people.values())
+
+
+def test_a_folder_in_a_zip(zipped):
+    zipped(lambda name: f"{'train' if name[-5] < '5' else 'test'}/{name}")
+    with pytest.raises(DataError, match=r'--test-data "faces.zip.test"'):
+        load_faces("faces.zip")
+    assert len(load_faces("faces.zip/test")) == 9
+
+
+def test_too_much_to_unpack_is_refused(zipped, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
+    with pytest.raises(DataError, match="limit of 1,000 bytes unpacked"):
+        load_faces(zipped())
+
+
+def test_damage_is_refused_or_changes_no_pixel(tiny, zipped):
+    content = zipped().read_bytes()
+    originals = {row.tobytes() for row in tiny.rows}
+    refused = 0
+    for place in random.Random(0).sample(range(len(content)), 120):
+        Path("bad.zip").write_bytes(
+            content[:place] + bytes([content[place] ^ 4]) + content[place + 1 :]
+        )
+        try:
+            assert {row.tobytes() for row in load_faces("bad.zip").rows} <= originals
+        except DataError:
+            refused += 1
+    assert refused > 50

@@ -1,0 +1,94 @@
+import random
+import re
+
+import pytest
+
+from eigenfaces.datasets.filenames import UnclearError, people_in_names
+from eigenfaces.datasets.names import natural_key
+
+NAMES = ["Alice", "Bob Lee", "Bob_Dylan_Jr", "张三", "李四光", "José", "O'Neil"]
+MOODS = ["happy", "sad", "wink", "glasses", "leftlight", "normal"]
+
+# Each gives a file's name and its person from the numbers of the person, the image and the file.
+FORMS = [
+    lambda p, n, k: (f"s{p}_{n}", f"s{p}"),
+    lambda p, n, k: (f"{p}-{n:02}", f"{p}"),
+    lambda p, n, k: (f"{p} ({n})", f"{p}"),
+    lambda p, n, k: (f"subject{p:02}.{MOODS[n - 1]}", f"subject{p:02}"),
+    lambda p, n, k: (f"{'MW'[p % 2]}-{p // 2:03}-{n:02}", f"{'MW'[p % 2]}-{p // 2:03}"),
+    lambda p, n, k: (f"yaleB{p:02}_P00A+{n:03}E+{n % 2}0", f"yaleB{p:02}"),
+    lambda p, n, k: (f"User.{p}.{n}", f"User.{p}"),
+    lambda p, n, k: (f"2024_s{p}p{n}", f"2024_s{p}"),
+    lambda p, n, k: (f"{p:03}A{n:02}", f"{p:03}"),
+    lambda p, n, k: (f"{k:03}_{p}", f"{p}"),
+    lambda p, n, k: (f"img{k}_s{p}", f"s{p}"),
+    lambda p, n, k: (f"{k}_s{p}_{n}", f"s{p}"),
+    lambda p, n, k: (f"{k}_{NAMES[p - 1]}", NAMES[p - 1]),
+    lambda p, n, k: (f"{NAMES[p - 1]}_{n:04}", NAMES[p - 1]),
+    lambda p, n, k: (f"{NAMES[p - 1]}{k}", NAMES[p - 1]),
+    lambda p, n, k: (NAMES[p - 1] + f" ({n})" * (n > 1), NAMES[p - 1]),
+    lambda p, n, k: (f"{'abcdefg'[p - 1] * 3}_{MOODS[n - 1]}", "abcdefg"[p - 1] * 3),
+]
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("form", FORMS)
+def test_people_are_read_back_from_generated_names(form, seed):
+    rng = random.Random(seed)
+    people = sorted(rng.sample(range(1, 8), rng.randint(2, 7)))
+    images = [(person, n) for person in people for n in range(1, rng.randint(3, 7))]
+    named = dict(form(person, n, serial) for serial, (person, n) in enumerate(images, 1))
+    stems = sorted(named, key=natural_key)
+    assert people_in_names(stems) == [named[stem] for stem in stems]
+
+
+@pytest.mark.parametrize(
+    "stems",
+    [
+        "orl001 orl002 orl003 orl004",
+        "1 2 3 4",
+        "s1_1 s1_2 s1_3",
+        "IMG_0001 IMG_0002 DSC_0001 DSC_0002",
+        "IMG_20240101_1 IMG_20240101_2 IMG_20240102_1 IMG_20240102_2",
+    ],
+)
+def test_names_that_do_not_say(stems):
+    assert people_in_names(stems.split()) is None
+
+
+@pytest.mark.parametrize(
+    "stems",
+    [
+        [f"{who}_{day}_{n}" for who in ("ann", "bob") for day in (1, 2) for n in (1, 2)],
+        [f"{who}_{mood}_{n}" for who in ("ann", "bob") for mood in MOODS for n in (1, 2)],
+        [f"{n}_s{person}" for n in (1, 2) for person in (1, 2, 3)],
+    ],
+)
+def test_names_with_two_readings_offer_a_pattern_for_each(stems):
+    with pytest.raises(UnclearError) as unclear:
+        people_in_names(stems)
+    readings = [
+        {re.search(pattern, stem)[1] for stem in stems} for pattern in unclear.value.patterns
+    ]
+    assert 1 < len(readings[0]) < len(readings[1]) < len(stems)
+
+
+def test_known_people_settle_one_image_each():
+    assert people_in_names(["S1_3", "s2_7", "s10_3"], ["s1", "s2", "s10"]) == ["s1", "s2", "s10"]
+    assert people_in_names(["s2_6", "s2_7"], ["s1", "s2"]) == ["s2", "s2"]
+
+
+def test_any_names_give_a_person_each_or_no_answer():
+    rng = random.Random(0)
+    answered = 0
+    for _ in range(1500):
+        stems = {"".join(rng.choices("ab12_ (.张", k=rng.randint(1, 5))) for _ in range(5)}
+        try:
+            people = people_in_names(sorted(stems))
+        except UnclearError:
+            continue
+        if people:
+            answered += 1
+            assert len(people) == len(stems)
+            assert all(people)
+    assert answered > 100

@@ -1,0 +1,168 @@
+import re
+import shutil
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+from eigenfaces import DataError, load_faces
+
+
+def test_orl_from_files_is_the_built_in_one(orl, save_images):
+    faces = load_faces(save_images(orl.images, orl.names))
+    assert_array_equal(faces.images, orl.images)
+    assert_array_equal(faces.labels, orl.labels)
+
+
+def test_chinese_names_spaces_and_capitals(tiny, save_images):
+    names = [name.replace("s", "人 ").replace("pgm", "BMP") for name in tiny.names]
+    faces = load_faces(save_images(tiny.images, names, "人脸 库"))
+    assert faces.people == ["人 1", "人 2", "人 10"]
+    assert_array_equal(faces.images, tiny.images)
+
+
+def test_stray_files_are_skipped_and_listed(tiny, tiny_folder):
+    strays = ["README", "s1/._1.pgm", "s1/Thumbs.db", "s2/.DS_Store"]
+    for name in strays:
+        (tiny_folder / name).write_bytes(b"stray")
+    faces = load_faces(tiny_folder)
+    assert_array_equal(faces.images, tiny.images)
+    assert sorted(faces.reading.skipped) == strays
+
+
+def test_of_one_picture_in_two_formats_the_lossless_one_is_read(tiny, tiny_folder):
+    Image.open(tiny_folder / "s1/1.pgm").save(tiny_folder / "s1/1.jpg")
+    assert_array_equal(load_faces(tiny_folder).images, tiny.images)
+
+
+@pytest.mark.parametrize("odd", ["s1/1.pgm", "s2/3.pgm"])
+def test_the_image_of_another_size_is_named(tiny_folder, odd):
+    Image.new("L", (10, 8)).save(tiny_folder / odd)
+    with pytest.raises(DataError, match=rf"most are 8x10, but not {odd} \(10x8\)"):
+        load_faces(tiny_folder)
+
+
+def renamed(faces, form):
+    """Names like form(person's number, image's number, serial number)."""
+    numbers = [re.findall(r"\d+", name) for name in faces.names]
+    return [form(int(person), int(n), serial) for serial, (person, n) in enumerate(numbers, 1)]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda p, n, _: f"download/ORL 人脸/s{p}/{n}.png",
+        lambda p, n, _: f"s{p}/s{p}/{n}.pgm",
+        lambda p, n, _: f"s{p}_{n}.bmp",
+        lambda p, n, _: f"wrapper/{'Ss'[n % 2]}{p}_{n}.BMP",
+        lambda p, n, _: f"M-{p:03}-{n:02}.bmp",
+        lambda p, n, serial: f"{serial:03}_{p}.png",
+        lambda p, n, _: f"{'ABCDEFGHIJK'[p]} Lee{f' ({n})' * (n > 1)}.png",
+    ],
+)
+def test_every_layout_gives_the_clean_set(tiny, save_images, same_set, form):
+    same_set(load_faces(save_images(tiny.images, renamed(tiny, form))), tiny)
+
+
+def test_a_suffix_that_is_no_format_is_judged_by_content(tiny, save_images, same_set):
+    folder = save_images(tiny.images, renamed(tiny, lambda p, n, _: f"subject{p:02}.{n}x.gif"))
+    for path in list(folder.iterdir()):
+        path.rename(path.with_suffix(""))
+    (folder / "subject01.notes").write_text("taken in May")
+    same_set(load_faces(folder), tiny)
+
+    (folder / "subject01.3x").write_bytes(b"")
+    with pytest.raises(DataError, match=r"subject01.3x is empty"):
+        load_faces(folder)
+
+
+def test_images_set_aside_and_a_cover_are_skipped(tiny, tiny_folder, same_set):
+    extras = ["cover.pgm", "s1/1.pgm.bak", "s1/2.pgm~", "s1/3.pgm.png"]
+    for name in extras:
+        shutil.copy(tiny_folder / "s2/1.pgm", tiny_folder / name)
+    (tiny_folder / "s1/P5.log").write_text("P5 is the format")
+    (tiny_folder / "empty").mkdir()
+    faces = load_faces(tiny_folder)
+    same_set(faces, tiny)
+    assert set(faces.reading.skipped) == {*extras, "s1/P5.log", "empty/"}
+
+
+def test_numbered_files_need_per_person(tiny, save_images, same_set):
+    folder = save_images(tiny.images, renamed(tiny, lambda p, n, serial: f"orl{serial}.bmp"))
+    with pytest.raises(DataError, match="--per-person"):
+        load_faces(folder)
+    with pytest.raises(DataError, match="no multiple"):
+        load_faces(folder, per_person=5)
+    same_set(load_faces(folder, per_person=7), tiny)
+
+    for number in range(2, 21, 3):
+        (folder / f"orl{number}.bmp").unlink()
+    with pytest.raises(DataError, match=r"missing before .*orl3.bmp"):
+        load_faces(folder, per_person=7)
+
+
+@pytest.mark.parametrize(
+    ("form", "remedy", "pattern"),
+    [
+        (lambda p, n, _: f"{'train' if n < 5 else 'test'}/s{p}/{n}.pgm", "--test-data", r"s\d+"),
+        (lambda p, n, _: f"{'训练集' if n < 5 else '测试集'}/s{p}_{n}.pgm", "--test-data", None),
+        (lambda p, n, _: f"s{p}/day{n // 4}/{n}.pgm", "--label-pattern", "^([^/]+)/"),
+        (lambda p, n, _: f"{'ab'[p > 2]}/s{p}/{n}.pgm", "--label-pattern", "([^/]+)/[^/]+$"),
+        (lambda p, n, _: f"{'out/' * (n > 5)}s{p}_{n}.pgm", "--exclude", None),
+    ],
+)
+def test_an_unclear_layout_names_the_option_that_settles_it(
+    tiny, save_images, form, remedy, pattern
+):
+    folder = save_images(tiny.images, renamed(tiny, form))
+    with pytest.raises(DataError, match=remedy):
+        load_faces(folder)
+    faces = load_faces(folder, label_pattern=pattern or r"(s\d+)_")
+    assert_array_equal(faces.labels, tiny.labels)
+
+
+def test_two_sessions_are_not_two_people(orl, save_images):
+    names = renamed(orl, lambda p, n, _: f"session{n % 2}/s{p}_{n}.pgm")
+    with pytest.raises(DataError, match="--label-pattern"):
+        load_faces(save_images(orl.images, names))
+
+
+def test_a_folder_of_results_is_refused(tiny, tiny_folder, save_images, same_set):
+    save_images(tiny.images, [f"result/{number}.png" for number in range(21)])
+    with pytest.raises(DataError, match=r'result .*--exclude "result/\*".*--people'):
+        load_faces(tiny_folder)
+    for remedy in {"exclude": "RESULT/*"}, {"exclude": "result"}, {"people": "s1,s2,s10"}:
+        same_set(load_faces(tiny_folder, **remedy), tiny)
+
+
+@pytest.mark.parametrize(("person", "count"), [("me", 5), ("s41", 21)])
+def test_a_folder_odd_in_only_one_way_is_a_person(tiny, tiny_folder, save_images, person, count):
+    save_images(tiny.images[:count], [f"{person}/{number}.png" for number in range(count)])
+    assert person in load_faces(tiny_folder).people
+
+
+def test_exclude_matches_the_whole_path(tiny_folder):
+    assert len(load_faces(tiny_folder, exclude="1.pgm")) == 21
+    assert len(load_faces(tiny_folder, exclude=["*/1.PGM", "s2\\2.pgm"])) == 17
+
+
+def test_size_fits_without_stretching(save_images):
+    wide = np.zeros((100, 300), np.uint8)
+    wide[25:75, 125:175] = 255
+    faces = load_faces(save_images([wide, wide.T.copy()], ["a/1.png", "b/1.png"]), size="20x20")
+    for image in faces.images:
+        assert_array_equal(image > 127, np.pad(np.ones((10, 10), bool), 5))
+
+
+def test_a_link_back_up_is_not_followed(tiny, tiny_folder, same_set):
+    try:
+        (tiny_folder / "s1/up").symlink_to(tiny_folder, target_is_directory=True)
+    except OSError:
+        pytest.skip("this account may not make links")
+    same_set(load_faces(tiny_folder), tiny)
+
+
+def test_a_set_past_the_limit_is_refused(orl, save_images):
+    with pytest.raises(DataError, match="limit of 4,000,000,000 pixels"):
+        load_faces(save_images(orl.images[:50], orl.names[:50]), size="9999x9999")
