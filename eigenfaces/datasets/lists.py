@@ -20,6 +20,7 @@ from eigenfaces.errors import DataError
 _SEPARATORS = ";\t,；，|"
 _SUFFIX = r"\.[^\W\d]\w*"
 _LONGEST_LINE = 4096
+_LABEL_HEADINGS = {"label", "person", "subject", "class", "标签", "类别", "姓名"}
 _FORM = "Write each line like s1/1.pgm;Alice"
 
 
@@ -55,23 +56,33 @@ def parse_list(text: str, source: str) -> tuple[list[Entry], list[int]]:
     if "\0" in text or any(len(line) > _LONGEST_LINE for line in lines.values()):
         return [], []
     separator = _find_separator(list(lines.values())[:1000])
-    rows = {number: _cells(line, separator) for number, line in lines.items()}
-    if sum(_is_path(cells[-1]) - _is_path(cells[0]) for cells in rows.values()) > len(rows) / 2:
-        rows = {number: cells[::-1] for number, cells in rows.items()}
 
     entries: list[Entry] = []
     headings = []
-    for number, cells in rows.items():
+    label_column = None
+    for number, line in lines.items():
+        cells = _cells(line, separator)
         if not entries and not any(map(_is_path, cells)):
             headings.append(number)
-        elif len(cells) > 2:
-            raise DataError(f"Line {number} of {source} has {len(cells)} fields, not 2. {_FORM}.")
-        else:
-            entries.append(Entry(number, cells[0].replace("\\", "/"), "".join(cells[1:])))
-    if any(entry.label for entry in entries):
-        for entry in entries:
-            if not entry.label:
-                raise DataError(f"Line {entry.line} of {source} has no label. {_FORM}.")
+            named = [place for place, cell in enumerate(cells) if folded(cell) in _LABEL_HEADINGS]
+            label_column = named[0] if len(named) == 1 else None
+            continue
+        path = max(cells, key=lambda cell: (_is_image(cell), _is_path(cell), bool(cell)))
+        others = [cell for cell in cells if cell and cell is not path]
+        if label_column is not None and label_column < len(cells):
+            others = [cells[label_column]] if cells[label_column] is not path else others
+        if len(others) > 1:
+            raise DataError(
+                f"Line {number} of {source} has {len(others) + 1} fields, not 2. "
+                f'{_FORM}, or head the column of people "label".'
+            )
+        # A spreadsheet may write the label 7 as 7.0.
+        label = re.sub(r"^(\d+)\.0+$", r"\1", "".join(others))
+        entries.append(Entry(number, path.replace("\\", "/"), label))
+
+    unlabelled = [entry.line for entry in entries if not entry.label]
+    if 0 < len(unlabelled) < len(entries):
+        raise DataError(f"Line {unlabelled[0]} of {source} has no label. {_FORM}.")
     return entries, headings
 
 
@@ -93,7 +104,7 @@ def _cells(line: str, separator: str | None) -> list[str]:
         cells = list(spaced.groups()) if spaced and not _is_image(line) else [line]
     else:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell for cell in (cell.strip().strip("\"'") for cell in cells) if cell] or [line]
+    return [cell.strip().strip("\"'") for cell in cells]
 
 
 def _is_image(cell: str) -> bool:

@@ -91,3 +91,11 @@ def test_written_entries_are_read_back(seed):
     ]
     parsed, _ = parse_list(rng.choice(["\n", "\r\n", "\r"]).join(lines), "list")
     assert [(entry.path, entry.label) for entry in parsed] == entries
+
+
+def test_a_header_picks_the_label_out_of_more_columns(read, tiny, same_set):
+    faces = read(
+        lambda name, label: f"{name[-5]},faces/{name},{label[1:]}.0,x", ",path,Label,note\n"
+    )
+    same_set(faces, tiny)
+    assert faces.people == ["1", "2", "10"]
