@@ -7,6 +7,7 @@ Usage: python scripts/bench.py [ROUNDS]      (Linux or macOS)
 import compileall
 import csv
 import os
+import random
 import statistics
 import subprocess
 import sys
@@ -56,8 +57,13 @@ def run(side: Side) -> Run:
 
 def race(title: str, sides: list[Side], rounds: int) -> None:
     """Print each side's median time and peak memory, and their ratios to the first side's."""
-    # The sides take turns, so that a busy moment costs them all alike. Round 0 warms the caches.
-    runs = list(zip(*[[run(side) for side in sides] for _ in range(rounds + 1)][1:], strict=True))
+    # The sides take turns, so that a busy moment costs them all alike, and in a changing order,
+    # as whoever follows a large process starts with cold caches.
+    shuffler = random.Random(0)
+    runs = [[] for _ in sides]
+    for _ in range(rounds):
+        for place in shuffler.sample(range(len(sides)), len(sides)):
+            runs[place].append(run(sides[place]))
     expected = runs[0][0].answers
     for side, its_runs in zip(sides, runs, strict=True):
         if not expected or any(each.answers != expected for each in its_runs):
@@ -72,7 +78,7 @@ def race(title: str, sides: list[Side], rounds: int) -> None:
         print(f"{side.name:24}{seconds:8.3f}{ratios[0]:7.2f}x{peak:10.0f}{ratios[1]:7.2f}x")
 
 
-def main(rounds: int = 11) -> None:
+def main(rounds: int = 21) -> None:
     # pip has compiled the peers; an editable install is compiled only if Python may write.
     compileall.compile_dir(Path(eigenfaces.__file__).parent, quiet=1)
     print(f"Median of {rounds} rounds on {os.cpu_count()} cores, Python {sys.version.split()[0]}")

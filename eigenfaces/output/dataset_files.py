@@ -49,4 +49,4 @@ def write_mat(faces: FaceSet, file: BinaryIO) -> None:
         "width": np.array(faces.width, float),
         "height": np.array(faces.height, float),
     }
-    savemat(file, variables, do_compression=True, oned_as="column")  # type: ignore[arg-type]
+    savemat(file, variables, oned_as="column")  # type: ignore[arg-type]
