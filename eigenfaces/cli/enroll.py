@@ -34,8 +34,8 @@ def enroll(
     """Add photos, or folders of them, to the model as the person NAME, without retraining."""
     if bool(photos) == (remove is not None) or (name is not None and not photos):
         raise UsageError("Give a NAME and then photos, or only --remove NAME.")
-    if photos and name and os.path.isfile(name):
-        raise UsageError(f"{name} is a file. Put the person's name before the photos.")
+    if name and (os.path.isfile(name) or (os.path.dirname(name) and os.path.isdir(name))):
+        raise UsageError(f"{name} is a path. Put the person's name before the photos.")
     target = output or model_path
     if os.path.realpath(target) != os.path.realpath(model_path) and os.path.exists(target):
         raise DataError(f"{target} exists. Give -o a new name, or change that model with --model.")

@@ -1,21 +1,21 @@
 """Finds who is who from file names alone. docs/your-data.md states the rules."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from eigenfaces.datasets.names import folded, one_spelling, shared_length, spelled_as
+from eigenfaces.datasets.names import COPY_MARK, folded, one_spelling, shared_length, spelled_as
 
 _SEPARATORS = " _-.()[]#,（）"
 # An empty name, or one that a camera gives.
 _NOBODY = r"(?i)|(img|dsc[fn]?|pxl|screenshot|微信图片)([ _-]?\d{8})?"
+_COUNTS_IMAGES = r"(?i)(.*[ _.-])?(img|image|pic|photo|frame|session|pose|day|图片?|照片)"
+_MANY_PEOPLE = 20
 
 
 class UnclearError(Exception):
-    """The names can be read in two ways; `patterns` are the --label-pattern of each."""
-
-    def __init__(self, *patterns: str) -> None:
-        self.patterns = patterns
+    """The names can be read in two ways."""
 
 
 def people_in_names(stems: list[str], known: Sequence[str] = ()) -> list[str] | None:
@@ -23,105 +23,110 @@ def people_in_names(stems: list[str], known: Sequence[str] = ()) -> list[str] | 
 
     `known` people settle names that are too few to show a pattern, like one for each person.
     """
-    leading = _known_people_leading(stems, known)
-    try:
-        people = _read(stems)
-    except UnclearError:
-        if leading is None:
-            raise
-        return leading
-    if people and (len(set(people)) < 2 or any(re.fullmatch(_NOBODY, each) for each in people)):
-        people = None
-    if leading and people:
-        people = spelled_as(known, people)
-        if people != leading and set(people) <= set(known):
-            raise UnclearError(r"^(\d+)", r"(\d+)\D*$")
-    return leading or people
+    stems = [re.sub(COPY_MARK, "", stem) for stem in stems]
+    if readings := _readings_as_known(stems, known):
+        if len(readings) > 1:
+            raise UnclearError
+        return list(readings.pop())
+    people = _read(stems)
+    if people and len(set(people)) > 1 and not any(re.fullmatch(_NOBODY, p) for p in set(people)):
+        return people
+    return None
 
 
 def _read(stems: list[str]) -> list[str] | None:
     # What all names begin with tells nobody apart, even if it holds a number.
     start = len(stems[0][: shared_length([stem.lower() for stem in stems])].rstrip("0123456789"))
     cuts = [_cut_at_first_number(stem, start) for stem in stems]
-    if 2 * sum(bool(rest) for _, _, rest in cuts) > len(stems):
-        return _numbered_people(cuts)
+    if 2 * sum(bool(tail) for _, _, tail in cuts) > len(stems):
+        return _numbered_people(*(one_spelling(column) for column in zip(*cuts, strict=True)))
     return _named_people(stems)
 
 
 def _cut_at_first_number(stem: str, start: int) -> tuple[str, str, str]:
-    """Return the name up to its first number, the same with that number, and the rest."""
+    """Return the word before the first number, the head that ends with it, and the tail."""
     number = re.compile(r"\d+").search(stem, start)
     if number is None:
         return stem, stem, ""
-    rest = stem[number.end() :].rstrip(_SEPARATORS)
-    return stem[: number.start()].strip(_SEPARATORS), stem[: number.end()], rest
+    tail = stem[number.end() :].rstrip(_SEPARATORS)
+    return stem[: number.start()].strip(_SEPARATORS), stem[: number.end()], tail
 
 
-def _numbered_people(cuts: list[tuple[str, str, str]]) -> list[str] | None:
-    """s8_1, subject01.happy, M-001-01: the person ends with the first number. 400_40: a serial."""
-    words, heads, tails = (one_spelling(column) for column in zip(*cuts, strict=True))
-    rests = [tail.lstrip(_SEPARATORS) for tail in tails]
-
+def _numbered_people(words: list[str], heads: list[str], tails: list[str]) -> list[str] | None:
+    """s8_1, subject01.happy, M-001-01: the person is the head. 400_40: the head is a serial."""
     # Unlike the M and W of M-001-01, the words of Ann_1_2 and Bob_2_1 may be the people.
-    pairs = sorted({(word, head) for word, head in zip(words, heads, strict=True) if word})
-    shared = [word for word, its in groupby(pairs, lambda pair: pair[0]) if len(list(its)) > 1]
-    if sum(len(word.encode(errors="replace")) > 2 for word in shared) > 1:
-        raise UnclearError(r"^(\D+?)[ _.-]*\d", r"^(\D*\d+)")
+    n_heads = Counter(word for word, _ in set(zip(words, heads, strict=True)))
+    if sum(n > 1 and len(word.encode(errors="replace")) > 2 for word, n in n_heads.items()) > 1:
+        raise UnclearError
+    is_bare = not any(letter.isalpha() for word in n_heads for letter in word)
 
-    bare_number = not any(words)
     if len(set(heads)) < len(heads):
-        # 3_s8 may be the third image of s8.
-        like_people = all(re.fullmatch(r"[ _.-]+[^\W\d]+\d+", tail) for tail in tails)
-        if bare_number and like_people and len(set(heads)) < len(set(rests)) <= len(rests) / 2:
-            raise UnclearError(r"^(\d+)", r"\d+[ _.-]*(\w+)")
+        if all(re.fullmatch(_COUNTS_IMAGES, word) for word in n_heads):
+            raise UnclearError
+        if is_bare and _tails_may_be_people(tails, len(set(heads))):
+            raise UnclearError
         return heads
 
     # No two share their first number, so it is a serial, or each person has one image.
+    rests = [tail.lstrip(_SEPARATORS) for tail in tails]
     if len(set(rests)) == 1:
-        return heads if len(heads) > 1 else None
-    people = rests if _repeat(rests) and not all(map(_has_two_fields, rests)) else _read(rests)
-    if people and _repeat(people):
-        in_runs = len(list(groupby(people))) == len(set(people))
-        if bare_number or in_runs:
-            return people
+        return heads
+    are_whole = _repeat(rests) and not all(re.search(r"\d[ _.-]+\w", rest) for rest in rests)
+    people = rests if are_whole else _read(rests)
+    if people and _repeat(people) and (is_bare or len(list(groupby(people))) == len(set(people))):
+        return people
     return None
+
+
+def _tails_may_be_people(tails: list[str], n_heads: int) -> bool:
+    """Whether 3_Ann or 3_s8 may be a third image. In 00731_fa, among hundreds, fa is a pose."""
+    found = [re.search(r"[ _.-]([^\W\d_][^ _.-]*)", tail) for tail in tails]
+    fields = [match[1] for match in found if match]
+    if len(fields) < len(tails) or not _repeat(fields):
+        return False
+    are_poses = all(field.isalpha() and field.islower() for field in fields)
+    return not (are_poses and n_heads > max(_MANY_PEOPLE, len(set(fields))))
 
 
 def _named_people(stems: list[str]) -> list[str] | None:
     """Alice (2), Alice_Smith_0001, alice2: all but the last number. alice_sad: the first word."""
-    texts = one_spelling(
-        re.sub(r"\d+$", "", stem.strip(_SEPARATORS)).strip(_SEPARATORS) for stem in stems
-    )
-    if not all(texts):
-        return None
+    bare = [stem.strip(_SEPARATORS) for stem in stems]
+    texts = one_spelling(re.sub(r"(\d+ \()?\d+$", "", name).strip(_SEPARATORS) for name in bare)
     fields = [[*re.split(r"[ _.-]+", text, maxsplit=1), ""] for text in texts]
     first_words = one_spelling(field[0] for field in fields)
-    if not _repeat(texts):
-        return first_words if _repeat(first_words) else texts
+    n_people = len(set(texts))
+    if len(set(first_words)) == n_people:
+        return texts
 
-    # In ann_sad_1 and bob_sad_1 the second word recurs as a surname would not.
-    n_people, n_second_words = len(set(texts)), len({folded(field[1]) for field in fields})
-    recurs = all(field[1] for field in fields) and 1 < n_second_words <= n_people / 2
-    if recurs and len(set(first_words)) < n_people:
-        raise UnclearError(r"^([^ _.-]+)", r"^(.*\D)[ _.-]\d")
+    # The second words of ann_sad and bob_sad recur as surnames would not.
+    second_words = {folded(field[1]) for field in fields}
+    recur = "" not in second_words and 1 < len(second_words) <= n_people * 2 / 3
+    numbered = any(name[-1:].isdigit() for name in bare)
+    if recur and not numbered:
+        return first_words
+    if recur or (_repeat(first_words) and not numbered):
+        raise UnclearError
     return texts
 
 
-def _known_people_leading(stems: list[str], known: Sequence[str]) -> list[str] | None:
-    """Return the known person that each name begins with, if every name does."""
+def _readings_as_known(stems: list[str], known: Sequence[str]) -> set[tuple[str, ...]]:
+    """Return the ways in which every name begins with a known person, or has one after a serial."""
+    if not known or all(stem.isdigit() for stem in stems):
+        return set()
     spellings = {folded(person): person for person in known}
-    people = []
+    leading = []
     for stem in map(folded, stems):
         ends = [word.end() for word in re.finditer(r"\d+|[^\W\d_]+", stem)]
-        found = [spellings[stem[:end]] for end in ends if stem[:end] in spellings]
-        if not found:
-            return None
-        people.append(found[-1])
-    return people
+        leading += [spellings[stem[:end]] for end in ends if stem[:end] in spellings][-1:]
+    readings = {tuple(leading)} if len(leading) == len(stems) else set()
 
-
-def _has_two_fields(text: str) -> bool:
-    return bool(re.search(r"\d[ _.-]+\w", text))
+    serials, rests = zip(
+        *(re.split("[ _-]", f"{stem} ", maxsplit=1) for stem in stems), strict=True
+    )
+    trailing = spelled_as(known, map(str.strip, rests))
+    if len(set(serials)) == len(stems) and len(set(trailing)) > 1 and set(trailing) <= set(known):
+        readings.add(tuple(trailing))
+    return readings
 
 
 def _repeat(labels: list[str]) -> bool:

@@ -7,7 +7,7 @@ from typing import IO
 import numpy as np
 from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
-from eigenfaces.arrays import Pixels
+from eigenfaces.arrays import Integers, Pixels
 from eigenfaces.choices import Size
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS
 from eigenfaces.datasets.names import suffix_of
@@ -58,6 +58,8 @@ def _explained(error: Exception, name: str) -> DataError:
         return DataError(f"{name} is past the limit of {MAX_IMAGE_PIXELS:,} pixels. Scale it down.")
     if suffix_of(name) in (".heic", ".heif"):
         return DataError(f"{name} is a HEIC photo, which cannot be read. Save it as JPEG or PNG.")
+    if suffix_of(name) in (".txt", ".csv", ".mat", ".npy", ".npz"):
+        return DataError(f"{name} is not a photo. Name image files, folders or ZIPs.")
     problem = "empty, not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
     return DataError(f"{name} is {problem} or damaged. Replace it with a whole copy, or remove it.")
 
@@ -96,8 +98,20 @@ def _greys(image: Image.Image, name: str) -> Pixels:
         # Pillow's own conversion would clip everything above 255 to white.
         if image.mode in ("I", "F") and (image.mode, image.format) != ("I", "PPM"):
             raise DataError(f"{name} has 32-bit pixels with no set white. Save it at 8 or 16 bits.")
-        return np.asarray(np.rint(np.asarray(image) / 257), np.uint8)
+        return _from_16_bits(np.asarray(image), image.format == "PPM", name)
     if image.has_transparency_data:
         white = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(white, image.convert("RGBA"))
     return np.asarray(image if image.mode == "L" else image.convert("L"))
+
+
+def _from_16_bits(values: Integers, states_its_white: bool, name: str) -> Pixels:
+    brightest = values.max()
+    if states_its_white or brightest >= 2**12 or not (values % 257).any():
+        return np.asarray(np.rint(values / 257), np.uint8)
+    if brightest > 255:
+        raise DataError(
+            f"{name} has 16-bit pixels that reach only {brightest}, so its white is unknown. "
+            "Save it at 8 bits."
+        )
+    return values.astype(np.uint8)

@@ -5,10 +5,13 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from eigenfaces.datasets.names import folded, one_spelling, shared_length, spelled_as, stem_of
+from eigenfaces.datasets.names import COPY_MARK, folded, shared_length, spelled_as, stem_of
+from eigenfaces.datasets.patterns import pattern_advice, people_by_pattern
 from eigenfaces.datasets.request import Request
 from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import DataError, first_few
+
+_FEW_FOLDERS = 20
 
 
 class Labels(NamedTuple):
@@ -57,17 +60,13 @@ def _check_no_gaps(tree: Tree, names: list[str], per_person: int) -> None:
 
 
 def _by_pattern(tree: Tree, names: list[str], pattern: str) -> list[str]:
-    search = re.compile(pattern, re.IGNORECASE).search
-    matches = [search(name.rpartition("/")[2]) for name in names]
-    if "/" in pattern or not any(matches):
-        matches = [search(name) for name in names]
-    people = [match[1 if match.re.groups else 0] if match else "" for match in matches]
+    people = people_by_pattern(pattern, names)
     if missed := [name for name, person in zip(names, people, strict=True) if not person]:
         raise DataError(
             f"--label-pattern finds nobody in {first_few(missed)} of {tree.source}. "
             "Change the pattern, or leave those out with --exclude."
         )
-    return one_spelling(people)
+    return people
 
 
 def _folder_name(tree: Tree, name: str, request: Request) -> str:
@@ -82,23 +81,23 @@ def _by_file_name(tree: Tree, names: list[str], request: Request) -> list[str]:
     examples = f"The names in {tree.source} ({first_few(files)})"
     try:
         people = people_in_names([stem_of(file) for file in files], request.known_people)
-    except UnclearError as unclear:
-        choices = " or ".join(f'"{pattern}"' for pattern in unclear.patterns)
-        raise DataError(
-            f"{examples} can be read in two ways. "
-            f"Mark the person with --label-pattern, such as {choices}."
-        ) from None
+    except UnclearError:
+        raise DataError(f"{examples} can be read in two ways. {pattern_advice(names)}") from None
     if people is None:
         raise DataError(
             f"{examples} do not say who is who. If every ten in a row are one person, add "
             "--per-person 10. Otherwise use --label-pattern, or a folder for each person."
         )
-    if _training_and_test(sorted(set(people))):
-        raise DataError(
-            f"{examples} tell training from test images, not people apart. "
-            "Use --label-pattern, or two folders with --data and --test-data."
-        )
+    check_not_sides(people, tree.source)
     return people
+
+
+def check_not_sides(people: list[str], source: str) -> None:
+    if sides := _training_and_test(list(dict.fromkeys(people))):
+        raise DataError(
+            f"The labels of {source} ({', '.join(sides)}) tell training from test images, not "
+            "people apart. Make two sets that name the people, for --data and --test-data."
+        )
 
 
 def _by_folder(tree: Tree, names: list[str], request: Request) -> Labels:
@@ -135,28 +134,32 @@ def _by_folder(tree: Tree, names: list[str], request: Request) -> Labels:
         folder = name.rpartition("/")[0]
         if folder_of.setdefault(person, folder) != folder:
             raise DataError(
-                f"{tree.source} has images in both {folder_of[person]} and {folder}. Leave one out "
-                f'with --exclude, or say which folder is the person: --label-pattern "^{wrapper}'
-                '([^/]+)/" for the outer, "([^/]+)/[^/]+$" for the inner.'
+                f"{tree.source} has images in both {folder_of[person]} and {folder}. "
+                f"{pattern_advice(list(person_in), wrapper)} Or leave some out with --exclude."
             )
-    if typical >= 10 * len(counts):
-        _check_folders_are_people(tree, list(person_in), list(counts))
+    for person in counts:
+        if (original := re.sub(COPY_MARK, "", person)) != person and original in counts:
+            raise DataError(
+                f"{tree.path(wrapper + person)} looks like a copy of {original}, not another "
+                f'person. Remove it, or add --exclude "{wrapper}{person}".'
+            )
+    if len(counts) <= _FEW_FOLDERS:
+        _check_folders_are_people(tree, list(person_in), len(counts), wrapper)
     return Labels(person_in, "folder names")
 
 
-def _check_folders_are_people(tree: Tree, names: list[str], folders: list[str]) -> None:
-    """Refuse a few big folders, like session1 and session2, whose files name many people."""
+def _check_folders_are_people(tree: Tree, names: list[str], n_folders: int, wrapper: str) -> None:
+    """Refuse folders, like session1 and session2, whose files name more people than they do."""
     from eigenfaces.datasets.filenames import UnclearError, people_in_names
 
     try:
         people = people_in_names([stem_of(name.rpartition("/")[2]) for name in names])
     except UnclearError:
         return
-    if people and 5 * len(folders) <= len(set(people)) <= len(names) / 2:
+    if people and 1.5 * n_folders < len(set(people)) <= len(names) / 2:
         raise DataError(
-            f"The people in {tree.source} may be its folders ({first_few(folders)}) or be named in "
-            f"the files ({first_few(list(dict.fromkeys(people)))}). Name one folder with --data, "
-            'or mark the person with --label-pattern: "([^/]+)/[^/]+$" is the folder.'
+            f"The people in {tree.source} may be its folders, or be named in its files. "
+            f"{pattern_advice(names, wrapper)} Or name one folder with --data."
         )
 
 
@@ -165,4 +168,11 @@ def _training_and_test(names: list[str]) -> tuple[str, str] | None:
         return None
     train = [name for name in names if re.search("train|gallery|训练", folded(name))]
     test = [name for name in names if re.search(r"test|probe|val(id|\b)|测试", folded(name))]
-    return (train[0], test[0]) if train and test else None
+    if train and test:
+        return train[0], test[0]
+    # Whatever stands alone beside a plain test folder is the training set.
+    if len(names) == 2:
+        for one, other in names, names[::-1]:
+            if re.fullmatch(r"test(ing|[ _-]?(set|data))?|probes?|测试.*|待识别", folded(other)):
+                return one, other
+    return None

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from eigenfaces.datasets.encoding import decode_text
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.image_sets import read_image_set
+from eigenfaces.datasets.labels import check_not_sides
 from eigenfaces.datasets.limits import MAX_FILES, MAX_LIST_BYTES, check_limit
 from eigenfaces.datasets.names import IMAGE_SUFFIXES, folded, is_excluded, one_spelling, suffix_of
 from eigenfaces.datasets.request import Request
@@ -20,7 +21,7 @@ from eigenfaces.errors import DataError
 _SEPARATORS = ";\t,；，|"
 _SUFFIX = r"\.[^\W\d]\w*"
 _LONGEST_LINE = 4096
-_LABEL_HEADINGS = {"label", "person", "subject", "class", "标签", "类别", "姓名"}
+_LABEL_HEADINGS = {"label", "person", "subject", "class", "name", "标签", "类别", "姓名"}
 _FORM = "Write each line like s1/1.pgm;Alice"
 
 
@@ -40,6 +41,7 @@ def read_list(path: Path, request: Request) -> FaceSet:
 
     entry_of = _find_files(entries, path, request)
     labels = one_spelling(entry.label for entry in entry_of.values())
+    check_not_sides(labels, str(path))
     listed = dict(zip(entry_of, labels, strict=True)) if any(labels) else None
     faces = read_image_set(Tree(path.parent, list(entry_of), path), request, listed)
     skipped = {f"line {line}": "heading" for line in headings} | dict(faces.reading.skipped)
@@ -59,18 +61,17 @@ def parse_list(text: str, source: str) -> tuple[list[Entry], list[int]]:
 
     entries: list[Entry] = []
     headings = []
-    label_column = None
+    header: list[str] = []
     for number, line in lines.items():
         cells = _cells(line, separator)
         if not entries and not any(map(_is_path, cells)):
             headings.append(number)
-            named = [place for place, cell in enumerate(cells) if folded(cell) in _LABEL_HEADINGS]
-            label_column = named[0] if len(named) == 1 else None
+            header = [folded(cell) for cell in (cells if separator else line.split())]
             continue
+        if separator is None and set(header) & _LABEL_HEADINGS and len(header) == len(line.split()):
+            cells = _cells(line.replace("\t", " "), " ")
         path = max(cells, key=lambda cell: (_is_image(cell), _is_path(cell), bool(cell)))
-        others = [cell for cell in cells if cell and cell is not path]
-        if label_column is not None and label_column < len(cells):
-            others = [cells[label_column]] if cells[label_column] is not path else others
+        others = [cell for cell in _label_cells(cells, header) if cell and cell is not path]
         if len(others) > 1:
             raise DataError(
                 f"Line {number} of {source} has {len(others) + 1} fields, not 2. "
@@ -84,6 +85,17 @@ def parse_list(text: str, source: str) -> tuple[list[Entry], list[int]]:
     if 0 < len(unlabelled) < len(entries):
         raise DataError(f"Line {unlabelled[0]} of {source} has no label. {_FORM}.")
     return entries, headings
+
+
+def _label_cells(cells: list[str], header: list[str]) -> list[str]:
+    """Narrow a row down by its header: to the label's column, or else to those with a heading."""
+    if len(header) != len(cells):
+        return cells
+    headed = [(heading, cell) for heading, cell in zip(header, cells, strict=True) if heading]
+    for wanted in {"label"}, _LABEL_HEADINGS:
+        if named := [cell for heading, cell in headed if heading in wanted and not _is_image(cell)]:
+            return named
+    return [cell for _, cell in headed] if len(headed) > 1 or not header[0] else cells
 
 
 def _find_separator(lines: list[str]) -> str | None:
@@ -100,8 +112,10 @@ def _find_separator(lines: list[str]) -> str | None:
 def _cells(line: str, separator: str | None) -> list[str]:
     if separator is None:
         # Paths and names both hold spaces, so the path is known by its suffix.
-        spaced = re.fullmatch(rf"""(.*{_SUFFIX}["']?)\s+(.+)""", line)
-        cells = list(spaced.groups()) if spaced and not _is_image(line) else [line]
+        label_last = re.fullmatch(rf"""(.*{_SUFFIX}["']?)\s+(.+)""", line)
+        label_first = re.fullmatch(r"([^\s/\\]+)\s+(\S*[/\\].*)", line)
+        spaced = label_first if _is_image(line) else label_last
+        cells = list(spaced.groups()) if spaced else [line]
     else:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     return [cell.strip().strip("\"'") for cell in cells]

@@ -72,9 +72,10 @@ def load_faces(
         )
     if not known_people:
         return faces
+    labels = spelled_as(known_people, faces.labels.tolist())
     if faces.reading.labels_found_by == "--per-person" and people is None:
-        _check_same_runs(faces, known_people)
-    return replace(faces, labels=np.array(spelled_as(known_people, faces.labels.tolist())))
+        labels = _runs_as_known(labels, known_people, faces.source)
+    return replace(faces, labels=np.array(labels))
 
 
 def open_tree(path: Path) -> AbstractContextManager[Tree] | None:
@@ -135,11 +136,16 @@ def _narrow(faces: FaceSet, request: Request) -> FaceSet:
     return faces
 
 
-def _check_same_runs(faces: FaceSet, known_people: Sequence[str]) -> None:
-    """--per-person numbers people by their place, which means nothing if the counts differ."""
-    if len(faces.people) < len(known_people):
+def _runs_as_known(labels: list[str], known_people: Sequence[str], source: str) -> list[str]:
+    """--per-person knows people only by their place, so there must be a run for each."""
+    runs = list(dict.fromkeys(labels))
+    if set(known_people) <= set(runs):
+        return labels
+    if len(runs) != len(known_people):
         raise DataError(
-            f"--per-person finds {len(faces.people)} people in {faces.source}, but "
-            f"{len(known_people)} were trained on. Give each set a folder for each person, "
-            "with `eigenfaces inspect --per-person N --export FOLDER`."
+            f"--per-person finds {len(runs)} people in {source}, but {len(known_people)} were "
+            "trained on. Give each set a folder for each person, with "
+            "`eigenfaces inspect --per-person N --export FOLDER`."
         )
+    person_of = dict(zip(runs, known_people, strict=True))
+    return [person_of[label] for label in labels]

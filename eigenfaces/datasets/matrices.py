@@ -23,7 +23,7 @@ _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 def read_matrices(path: Path, request: Request) -> FaceSet:
     variables = read_variables(path)
     array = _find_images(variables, path)
-    label_key = next((key for key in _LABEL_KEYS if key in variables), None)
+    label_key = _find_labels(variables, array, path)
     labels = _as_text(variables[label_key], path) if label_key else None
     if labels is None and not request.per_person:
         raise DataError(
@@ -61,9 +61,25 @@ def _find_images(variables: Variables, path: Path) -> NDArray[Any]:
     if not named and len(matrices) != 1:
         raise DataError(
             f"Cannot tell which array of {path} holds the images: it has "
-            f"{first_few(list(variables), 6) or 'none'}. Name it fea or images."
+            f"{first_few(list(variables), 6) or 'none'}. Save them as one plain matrix "
+            "named fea or images; cell arrays and structs are not read."
         )
     return matrices[(named or list(matrices))[0]]
+
+
+def _find_labels(variables: Variables, images: NDArray[Any], path: Path) -> str | None:
+    named = [key for key in _LABEL_KEYS if key in variables]
+    fitting = [
+        key
+        for key, array in variables.items()
+        if array.shape in (images.shape[:1], images.shape[-1:])
+        and len(set(map(str, array))) <= len(array) / 2
+    ]
+    if not named and len(fitting) > 1:
+        raise DataError(
+            f"The labels in {path} may be {' or '.join(fitting)}. Name them gnd or labels."
+        )
+    return next(iter(named + fitting), None)
 
 
 def _as_text(labels: NDArray[Any], path: Path) -> list[str]:
@@ -85,7 +101,7 @@ def _images_first(
     if from_matlab and array.ndim == 3:
         readings.reverse()
     if labels is not None:
-        fitting = [each for each in readings if len(each) == len(labels)][:1]
+        fitting = [each for each in readings if len(each) == len(labels)]
         wanted = f"its {len(labels)} labels"
     else:
         fitting = [each for each in readings if len(each) % (request.per_person or 1) == 0]
@@ -103,7 +119,14 @@ def _images_first(
                 f"The images in {path} may be the rows or the columns of its {shape} array. "
                 "Give one image's width and height with --shape, such as 92x112."
             )
+    if array.ndim == 3:
+        # No face is a long strip. If that does not decide, the format's custom does.
+        return min(fitting, key=lambda each: (each.shape[:0:-1] != request.shape, _is_strip(each)))
     return fitting[0]
+
+
+def _is_strip(images: NDArray[Any]) -> bool:
+    return bool(max(images.shape[1:]) > 1.5 * min(images.shape[1:]))
 
 
 def _image_size(n_pixels: int, request: Request) -> tuple[int, int] | None:

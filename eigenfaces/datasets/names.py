@@ -17,6 +17,8 @@ IMAGE_SUFFIXES = (
     *(".pgm", ".png", ".bmp", ".tif", ".tiff", ".ppm", ".pnm", ".pcx", ".tga", ".pbm"),
     *LOSSY_SUFFIXES,
 )
+# What Explorer and Finder add to the name of a copy.
+COPY_MARK = r"(?i)( - copy| copy|( - | |的)副本)( ?\(?\d+\)?)?$"
 EXCLUDED = "matches --exclude"
 
 

@@ -1,5 +1,6 @@
 """Tells the images among a tree's files from everything else."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -39,7 +40,9 @@ def pick_images(tree: Tree, exclude: Sequence[str] = ()) -> tuple[list[str], dic
             "Point --data at a folder or ZIP of images, a list of them, or a .mat, .npy or .npz."
         )
 
-    key = cache(natural_key)  # The same few folder and file names come up again and again.
+    # The same few folder and file names come up again and again. And s1_train_1 must come
+    # before s1_test_1, for a split to take the right ones first.
+    key = cache(lambda part: natural_key(re.sub("(?i)train|训练", "\0", part)))
     images = []
     for stem in sorted(versions, key=lambda stem: [key(part) for part in stem.split("/")]):
         best, *others = sorted(versions[stem], key=_faithfulness)

@@ -1,10 +1,12 @@
 import random
 import re
+from itertools import product
 
 import pytest
 
 from eigenfaces.datasets.filenames import UnclearError, people_in_names
 from eigenfaces.datasets.names import natural_key
+from eigenfaces.datasets.patterns import pattern_advice, people_by_pattern
 
 NAMES = ["Alice", "Bob Lee", "Bob_Dylan_Jr", "张三", "李四光", "José", "O'Neil"]
 MOODS = ["happy", "sad", "wink", "glasses", "leftlight", "normal"]
@@ -49,7 +51,7 @@ def test_people_are_read_back_from_generated_names(form, seed):
         "1 2 3 4",
         "s1_1 s1_2 s1_3",
         "IMG_0001 IMG_0002 DSC_0001 DSC_0002",
-        "IMG_20240101_1 IMG_20240101_2 IMG_20240102_1 IMG_20240102_2",
+        "PXL_20240101_1 PXL_20240101_2 PXL_20240102_1 PXL_20240102_2",
     ],
 )
 def test_names_that_do_not_say(stems):
@@ -57,20 +59,49 @@ def test_names_that_do_not_say(stems):
 
 
 @pytest.mark.parametrize(
-    "stems",
+    "form",
     [
-        [f"{who}_{day}_{n}" for who in ("ann", "bob") for day in (1, 2) for n in (1, 2)],
-        [f"{who}_{mood}_{n}" for who in ("ann", "bob") for mood in MOODS for n in (1, 2)],
-        [f"{n}_s{person}" for n in (1, 2) for person in (1, 2, 3)],
+        "{who}_{day}_{n}",
+        "{who}_{mood}_{n}",
+        "{n}_{who}",
+        "{n}_s{p}",
+        "img{n}_s{p}",
+        "session{day}_s{p}_{n}",
+        "2023-05-{n}_{who}",
+        "{day}班_{who}_{n}",
+        "{who}_{mood}{who}",
     ],
 )
-def test_names_with_two_readings_offer_a_pattern_for_each(stems):
-    with pytest.raises(UnclearError) as unclear:
-        people_in_names(stems)
-    readings = [
-        {re.search(pattern, stem)[1] for stem in stems} for pattern in unclear.value.patterns
-    ]
-    assert 1 < len(readings[0]) < len(readings[1]) < len(stems)
+def test_names_with_two_readings_get_a_pattern_that_works(form):
+    person_in = {
+        form.format(who=who, p=p, day=day, mood=mood, n=n): who
+        for (p, who), day, mood, n in product(enumerate(["ann", "bob", "cyd"]), "12", MOODS, "1234")
+    }
+    with pytest.raises(UnclearError):
+        people_in_names(list(person_in))
+    names = [f"{stem}.png" for stem in person_in]
+    readings = [people_by_pattern(p, names) for p in re.findall('"(.*?)"', pattern_advice(names))]
+    pairings = [set(zip(people, person_in.values(), strict=True)) for people in readings]
+    assert 3 in map(len, pairings)
+
+
+@pytest.mark.parametrize(
+    ("stems", "people"),
+    [
+        ("Al_Gore_0001,Al_Pacino_0001,Li_Na_0001,Li_Si_0001", "Al_Gore,Al_Pacino,Li_Na,Li_Si"),
+        ("Ann,Ann copy,Ann copy 2,Bob - Copy (2),Bob - 副本", "Ann,Ann,Ann,Bob,Bob"),
+        ("Ann_1,Ann_2,Ann_2 (1),Bob_1,Bob_2", "Ann,Ann,Ann,Bob,Bob"),
+    ],
+)
+def test_shared_first_names_and_copies(stems, people):
+    assert people_in_names(stems.split(",")) == people.split(",")
+
+
+def test_known_people_are_not_taken_from_bare_serial_numbers():
+    assert people_in_names(["1", "2", "3"], ["1", "2", "3"]) is None
+    assert people_in_names(["006_1", "016_2"], ["1", "2", "6", "16"]) == ["1", "2"]
+    with pytest.raises(UnclearError):
+        people_in_names(["1_2", "2_3", "3_1"], ["1", "2", "3"])
 
 
 def test_known_people_settle_one_image_each():

@@ -56,6 +56,7 @@ def renamed(faces, form):
         lambda p, n, _: f"s{p}/s{p}/{n}.pgm",
         lambda p, n, _: f"s{p}_{n}.bmp",
         lambda p, n, _: f"wrapper/{'Ss'[n % 2]}{p}_{n}.BMP",
+        lambda p, n, _: f"s{p}_{'train' if n < 6 else 'test'}_{n}.bmp",
         lambda p, n, _: f"M-{p:03}-{n:02}.bmp",
         lambda p, n, serial: f"{serial:03}_{p}.png",
         lambda p, n, _: f"{'ABCDEFGHIJK'[p]} Lee{f' ({n})' * (n > 1)}.png",
@@ -107,6 +108,7 @@ def test_numbered_files_need_per_person(tiny, save_images, same_set):
     [
         (lambda p, n, _: f"{'train' if n < 5 else 'test'}/s{p}/{n}.pgm", "--test-data", r"s\d+"),
         (lambda p, n, _: f"{'训练集' if n < 5 else '测试集'}/s{p}_{n}.pgm", "--test-data", None),
+        (lambda p, n, _: f"{'base' if n < 5 else 'test'}/s{p}_{n}.pgm", "--test-data", None),
         (lambda p, n, _: f"s{p}/day{n // 4}/{n}.pgm", "--label-pattern", "^([^/]+)/"),
         (lambda p, n, _: f"{'ab'[p > 2]}/s{p}/{n}.pgm", "--label-pattern", "([^/]+)/[^/]+$"),
         (lambda p, n, _: f"{'out/' * (n > 5)}s{p}_{n}.pgm", "--exclude", None),
@@ -166,3 +168,16 @@ def test_a_link_back_up_is_not_followed(tiny, tiny_folder, same_set):
 def test_a_set_past_the_limit_is_refused(orl, save_images):
     with pytest.raises(DataError, match="limit of 4,000,000,000 pixels"):
         load_faces(save_images(orl.images[:50], orl.names[:50]), size="9999x9999")
+
+
+def test_a_copied_folder_is_not_another_person(tiny_folder):
+    shutil.copytree(tiny_folder / "s2", tiny_folder / "s2 - 副本")
+    with pytest.raises(DataError, match="copy of s2"):
+        load_faces(tiny_folder)
+
+
+def test_runs_of_test_images_are_the_known_people_in_order(tiny, save_images):
+    folder = save_images(tiny.images, [f"{number}.png" for number in range(21)])
+    assert load_faces(folder, per_person=7, known_people=["A", "B", "C"]).people == ["A", "B", "C"]
+    with pytest.raises(DataError, match="finds 3 people"):
+        load_faces(folder, per_person=7, known_people=["s1", "s2", "s3", "s4"])

@@ -29,6 +29,7 @@ def read(tiny, tiny_folder, tmp_path):
         lambda name, label: f"/home/someone/my faces, old/faces/{name} {label}",
         lambda name, label: f"F:\\人脸\\FACES\\{name.upper()};{label}".replace("/", "\\"),
         lambda name, label: f"faces/{name}",
+        lambda name, label: f"{label[1:]} faces/{name}",
     ],
 )
 def test_every_spelling_gives_the_clean_set(read, tiny, same_set, form):
@@ -99,3 +100,23 @@ def test_a_header_picks_the_label_out_of_more_columns(read, tiny, same_set):
     )
     same_set(faces, tiny)
     assert faces.people == ["1", "2", "10"]
+
+
+@pytest.mark.parametrize(
+    ("header", "line"),
+    [("path label split", "faces/{0} {1} day{2}"), (",path", "{0[1]}{0[2]}{2},faces/{0}")],
+)
+def test_columns_that_are_not_labels_are_passed_over(read, tiny, same_set, header, line):
+    same_set(read(lambda name, label: line.format(name, label, name[-5]), f"{header}\n"), tiny)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "cause"),
+    [("path,split", "{0}", "training from test"), ("file,name,class", "{1},{0}", "3 fields")],
+)
+def test_columns_that_may_not_be_people_are_refused(read, header, cells, cause):
+    def form(name, label):
+        return f"faces/{name}," + cells.format("train" if name[-5] < "5" else "test", label)
+
+    with pytest.raises(DataError, match=cause):
+        read(form, f"{header}\n")

@@ -84,3 +84,14 @@ def test_a_cut_off_file_is_refused(cli, tiny_folder, name):
         Path(name).write_bytes(content[:length])
         with pytest.raises(DataError, match=name):
             load_faces(name)
+
+
+def test_the_only_vector_that_fits_is_the_labels(tiny, same_set):
+    np.savez("faces.npz", tiny.images, NUMBERS, np.arange(21))
+    same_set(load_faces("faces.npz"), tiny)
+
+
+def test_images_counted_along_the_last_axis_are_not_cut_into_strips(tiny):
+    images = np.concatenate([tiny.images] * 2)
+    np.save("faces.npy", np.moveaxis(images, 0, 2))
+    assert_array_equal(load_faces("faces.npy", per_person=2).images, images)
