@@ -4,6 +4,8 @@ from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.loading import load_faces
 from eigenfaces.datasets.photos import load_photos
 from eigenfaces.errors import DataError, EigenfacesError, UsageError
+from eigenfaces.experiments.analysis import Analysis, analyze
+from eigenfaces.experiments.comparison import compare
 from eigenfaces.experiments.evaluation import Evaluation, Score, evaluate, evaluate_model
 from eigenfaces.experiments.training import train
 from eigenfaces.recognition.enrolment import enroll, remove_person
@@ -13,6 +15,7 @@ from eigenfaces.recognition.model_file import load_model, save_model
 from eigenfaces.recognition.reconstruction import Reconstruction, reconstruct
 
 __all__ = [
+    "Analysis",
     "DataError",
     "EigenfacesError",
     "Evaluation",
@@ -22,6 +25,8 @@ __all__ = [
     "Reconstruction",
     "Score",
     "UsageError",
+    "analyze",
+    "compare",
     "enroll",
     "evaluate",
     "evaluate_model",

@@ -1,10 +1,12 @@
 """What a user types to choose dimensions, splits and sizes, parsed without loading numpy."""
 
+import os
 import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from operator import index
+from typing import NamedTuple
 
 from eigenfaces.errors import UsageError
 
@@ -12,11 +14,26 @@ DEFAULT_DIMS = range(10, 101)
 DEFAULT_SPLIT = "first:5"
 DEFAULT_FALSE_ACCEPT = 0.05
 MAX_DIMS = 100_000
+MAX_SPLITS = 20_000
 MAX_SIDE = 10_000
 
 Dims = str | int | Iterable[int]
 Energy = str | float | Iterable[float]
 Size = tuple[int, int]  # width, height
+
+
+class SplitRule(NamedTuple):
+    kind: str
+    numbers: range = range(1)  # the training sizes, or the one number of folds
+    text: str = ""  # in its plain spelling
+
+    @property
+    def is_random(self) -> bool:
+        return self.kind in ("random", "kfold")
+
+    @property
+    def sweeps_size(self) -> bool:
+        return len(self.numbers) > 1
 
 
 def parse_dims(dims: Dims) -> list[int]:
@@ -51,15 +68,21 @@ def parse_energy(energy: Energy) -> list[float]:
     return shares
 
 
-def parse_split(split: str) -> str:
-    """Return the split in its plain spelling: `first:N` or `all`."""
-    if _plain(split) == "all":
-        return "all"
-    if count := first_count(split):
-        return f"first:{count}"
+def parse_split(split: str) -> SplitRule:
+    """Read `first:5`, `random:1..9`, `kfold:5`, `odd`, `loo`, `all`, or a path to index files."""
+    text = _plain(split).replace(" ", "")
+    if text in ("odd", "loo", "all"):
+        return SplitRule(text, text=text)
+    if match := re.fullmatch(r"(first|random|kfold):(\d{1,5})(?:\.\.(\d{1,5}))?", text):
+        kind, numbers = match[1], range(int(match[2]), int(match[3] or match[2]) + 1)
+        if numbers and (numbers[0] > 1 == len(numbers) if kind == "kfold" else numbers[0] > 0):
+            last = f"..{numbers[-1]}" if len(numbers) > 1 else ""
+            return SplitRule(kind, numbers, f"{kind}:{numbers[0]}{last}")
+    elif split and os.path.exists(os.path.expanduser(split)):
+        return SplitRule("files", text=split)
     raise UsageError(
-        f"--split {split!r} is not understood. Write first:5 to train on each person's first "
-        "five images, or all to train on every image."
+        f"--split {split!r} is not understood, and is no file or folder. "
+        "Write it like first:5, first:1..9, odd, random:5, kfold:5, loo or all."
     )
 
 

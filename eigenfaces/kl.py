@@ -27,11 +27,7 @@ class Transform:
     basis: Floats  # (n_components, n_features), orthonormal rows
 
     def project(self, samples: Samples) -> Floats:
-        """Return (samples - mean) @ basis.T, of shape (n_samples, n_components)."""
-        projections = np.zeros((len(samples), len(self.basis)))
-        for block in track(column_blocks(len(self.mean)), "Projecting"):
-            projections += (samples[:, block] - self.mean[block]) @ self.basis[:, block].T
-        return projections
+        return project(samples, self.mean, self.basis)
 
     def reconstruct(self, projections: Floats) -> Floats:
         """Return mean + projections @ basis, from as many leading axes as there are columns."""
@@ -55,10 +51,14 @@ class ScatterRoute(NamedTuple):
             sums = columns.sum(axis=1, dtype=np.float64)
             scatter = (n_samples * scatter - np.outer(sums, sums)) / n_samples
         eigenvalues, vectors = _eigenpairs(scatter / n_samples, max(samples.shape))
-        return cls(_mean(samples, center), eigenvalues, vectors.T, samples)
+        return cls(_mean(samples, center), eigenvalues, _fix_signs(vectors.T.copy()), samples)
 
     def transform(self, n_components: int) -> Transform:
-        return Transform(self.mean, self.eigenvalues, _fix_signs(self.axes[:n_components].copy()))
+        return Transform(self.mean, self.eigenvalues, self.axes[:n_components])
+
+    def mixed(self, mixing: Floats) -> Transform:
+        """Return the axes that give `projections @ mixing`, up to signs."""
+        return Transform(self.mean, self.eigenvalues, _fix_signs(mixing.T @ self.axes))
 
     def projections(self, others: Samples, n_components: int) -> tuple[Floats, Floats]:
         """Project the fitted samples, and others."""
@@ -93,12 +93,11 @@ class Gram(NamedTuple):
         _center_products(products, self.column_sums)
         return products @ self.weights[:, :n_components]
 
-    def squared_lengths(self, products: Floats, own_products: Floats) -> Floats:
-        """Return |y - mean|² for other rows y, given also each y·y."""
-        if self.column_sums is None:
-            return own_products
-        mean_squared = self.column_sums.mean() / len(self.column_sums)
-        return np.asarray(own_products - 2 * products.mean(axis=1) + mean_squared)
+    def own_projections(self, n_components: int) -> Floats:
+        """Project the samples themselves: XXᵀ weights = n_samples λ weights."""
+        return self.weights[:, :n_components] * (
+            len(self.weights) * self.eigenvalues[:n_components]
+        )
 
 
 class GramRoute(NamedTuple):
@@ -118,8 +117,14 @@ class GramRoute(NamedTuple):
         return self.gram.eigenvalues
 
     def transform(self, n_components: int) -> Transform:
+        return self._weighted_sums(self.gram.weights[:, :n_components])
+
+    def mixed(self, mixing: Floats) -> Transform:
+        """Return the axes that give `projections @ mixing`, up to signs."""
+        return self._weighted_sums(self.gram.weights @ mixing)
+
+    def _weighted_sums(self, weights: Floats) -> Transform:
         mean = _mean(self.samples, self.center)
-        weights = self.gram.weights[:, :n_components]
         basis = np.empty((weights.shape[1], len(mean)))
         for block in track(column_blocks(len(mean)), "Building the basis"):
             basis[:, block] = weights.T @ (self.samples[:, block] - mean[block])
@@ -130,26 +135,40 @@ class GramRoute(NamedTuple):
 
         An axis may point the other way than in `transform`, which changes no distance.
         """
+        if not len(others):
+            return self.gram.own_projections(n_components), np.empty((0, n_components))
         products = inner_products(
             _near_origin(others, self.samples, self.center),
             _near_origin(self.samples, self.samples, self.center),
         )
-        # For the samples themselves, XXᵀ weights = n_samples λ weights.
-        scales = len(self.samples) * self.eigenvalues[:n_components]
-        own = self.gram.weights[:, :n_components] * scales
-        return own, self.gram.project(products, n_components)
+        return self.gram.own_projections(n_components), self.gram.project(products, n_components)
 
 
-def solve(samples: Samples, center: bool = True) -> GramRoute | ScatterRoute:
+Route = GramRoute | ScatterRoute
+
+
+def solve(samples: Samples, center: bool = True) -> Route:
     """Solve the eigenproblem of (n_samples, n_features) samples on the smaller matrix."""
     n_samples, n_features = samples.shape
-    if min(n_samples, n_features) > MAX_MATRIX_SIDE:
-        raise DataError(
-            f"{n_samples:,} samples of {n_features:,} values each are past the limit. "
-            f"Bring one of the two numbers down to {MAX_MATRIX_SIDE:,}."
-        )
+    check_size(n_samples, min(n_samples, n_features))
     route = GramRoute if n_samples < n_features else ScatterRoute
     return route.solve(samples, center)
+
+
+def check_size(n_samples: int, matrix_side: int) -> None:
+    if matrix_side > MAX_MATRIX_SIDE:
+        raise DataError(
+            f"{n_samples:,} samples need a matrix with a side of {matrix_side:,}, past the limit "
+            f"of {MAX_MATRIX_SIDE:,}. Use fewer samples, or smaller ones."
+        )
+
+
+def project(samples: Samples, mean: Floats, basis: Floats) -> Floats:
+    """Return (samples - mean) @ basis.T, of shape (n_samples, n_components)."""
+    projections = np.zeros((len(samples), len(basis)))
+    for block in track(column_blocks(len(mean)), "Projecting"):
+        projections += (samples[:, block] - mean[block]) @ basis[:, block].T
+    return projections
 
 
 def cumulative_energy(eigenvalues: Floats, skip: int = 0) -> Floats:

@@ -69,11 +69,15 @@ def test_malformed_energy_is_refused(text):
 
 
 def test_split():
-    assert parse_split(" First: 05") == "first:5"
-    assert parse_split("ALL") == "all"
+    assert parse_split(" First: 05") == ("first", range(5, 6), "first:5")
+    assert parse_split("random：1..9").numbers == range(1, 10)
+    assert parse_split("LOO").kind == "loo"
 
 
-@pytest.mark.parametrize("text", ["first", "first:0", "first:-1", "5", "last:5"])
+@pytest.mark.parametrize(
+    "text",
+    ["first", "first:0", "first:-1", "5", "last:5", "kfold:1", "kfold:2..5", "first:9..1", ""],
+)
 def test_malformed_split_is_refused(text):
     with pytest.raises(UsageError, match="--split"):
         parse_split(text)

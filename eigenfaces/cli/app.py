@@ -13,7 +13,10 @@ from eigenfaces.cli.options import examples
 from eigenfaces.errors import EigenfacesError, UsageError
 from eigenfaces.output.text import printable
 
-COMMANDS = ["evaluate", "train", "show-basis", "inspect", "identify", "enroll", "reconstruct"]
+COMMANDS = [
+    *("evaluate", "compare", "report", "train", "show-basis"),
+    *("inspect", "identify", "enroll", "reconstruct"),
+]
 
 
 class _Commands(click.Group):
@@ -55,7 +58,10 @@ def run(arguments: list[str]) -> int:
             stream.reconfigure(errors="backslashreplace")
     try:
         # Not app.main(), which prints its own errors and on Windows expands even quoted globs.
-        with progress_bars(), app.make_context("eigenfaces", arguments) as context:
+        with (
+            progress_bars(),
+            app.make_context("eigenfaces", list(arguments), obj=arguments) as context,
+        ):
             app.invoke(context)
         for note in context.meta.get("notes", []):
             click.echo(printable(note), err=True)

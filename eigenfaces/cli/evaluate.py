@@ -1,6 +1,5 @@
 """`eigenfaces evaluate`"""
 
-from functools import partial
 from pathlib import Path
 
 import click
@@ -13,8 +12,9 @@ from eigenfaces.files import Writer
     short_help="Recognition rate for each number of dimensions.",
     epilog=options.examples(
         "evaluate --dims 10..100 --plot rates.png",
-        "evaluate --data my_faces --split first:3 --energy 0.95",
+        "evaluate --data my_faces --split random:3 --repeats 20 --preset accurate",
         "evaluate --data faces/train --test-data faces/test",
+        "evaluate --dims 40 --scores mistakes --plot mistakes.png",
         "evaluate --model model.npz -o rates.csv",
     ),
 )
@@ -22,7 +22,12 @@ from eigenfaces.files import Writer
 @options.test_data
 @options.recipe
 @options.model()
-@options.path_option("--plot", metavar="FILE", help="Draw the rates: .png, .svg or .pdf.")
+@click.option(
+    "--scores",
+    type=click.Choice(["people", "confusion", "mistakes", "cmc", "roc", "open-set"], False),
+    help="In place of the sweep, look closely at the largest of --dims.",
+)
+@options.plot
 @options.output_format
 @options.saved_printout
 def evaluate(
@@ -30,6 +35,7 @@ def evaluate(
     test_path: Path | None,
     recipe: options.Recipe,
     model_path: Path | None,
+    scores: str | None,
     plot: Path | None,
     output_format: str,
     output: Path | None,
@@ -40,27 +46,28 @@ def evaluate(
     """
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
     outputs.plan_printout(output, "--plot")
-
-    from eigenfaces.experiments import evaluation
-    from eigenfaces.output.evaluation import caveats, evaluation_printout
-
-    if model_path:
-        model = inputs.read_model(model_path, recipe)
-        faces, test_faces = inputs.read_faces_for(model, data, test_path), None
-        result = evaluation.evaluate_model(
-            model, faces, dims=recipe["dims"], energy=recipe["energy"]
-        )
-    else:
-        faces, test_faces = inputs.read_both_sets(data, test_path, recipe)
-        result = evaluation.evaluate(faces, test_faces, **recipe)
-    if output_format == "csv":
-        for heading, caveat in caveats(result).items():
-            outputs.note(f"{heading}: {caveat}.")
+    job = inputs.read_job(data, test_path, recipe, model_path)
 
     files: dict[Path, Writer] = {}
-    if plot:
-        from eigenfaces.output.plots import rate_plot, write_plot
+    if scores:
+        from eigenfaces.experiments.analysis import analyze_experiment
+        from eigenfaces.output.scores import scores_printout
 
-        files[plot] = partial(write_plot, rate_plot(result), plot.suffix[1:].lower())
-    printout = evaluation_printout(result, faces, test_faces, model_path)
+        analysis = analyze_experiment(job.experiment, job.settings, job.wanted)
+        result, printout = analysis.evaluation, scores_printout(scores, analysis, job.sets)
+        if plot:
+            from eigenfaces.output.score_plots import PLOTS
+
+            files[plot] = outputs.plot_writer(PLOTS[scores](analysis), plot)
+    else:
+        from eigenfaces.experiments.evaluation import sweep
+        from eigenfaces.output.evaluation import evaluation_printout
+
+        result = sweep(job.experiment, job.settings, job.wanted)
+        printout = evaluation_printout(result, job.sets)
+        if plot:
+            from eigenfaces.output.plots import rate_plot
+
+            files[plot] = outputs.plot_writer(rate_plot(result), plot)
+    outputs.note_caveats(result, output_format)
     outputs.deliver(printout, output_format, output, files)

@@ -5,15 +5,62 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple, cast
 
-from eigenfaces.cli.options import Data, Recipe, was_typed
+from eigenfaces.choices import parse_split
+from eigenfaces.cli.options import Data, Recipe
 from eigenfaces.cli.outputs import note, protect, protect_files
 from eigenfaces.errors import DataError, UsageError, first_few
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.experiments.experiment import Experiment
+    from eigenfaces.recognition.dimensions import Wanted
     from eigenfaces.recognition.model import Model
+    from eigenfaces.recognition.settings import Recogniser, Settings
+
+
+class Job(NamedTuple):
+    """All that the data, split and recogniser options say."""
+
+    sets: list[FaceSet]
+    experiment: Experiment
+    settings: Settings
+    wanted: Wanted
+
+
+def read_job(
+    data: Data,
+    test_path: Path | None,
+    recipe: Recipe,
+    model_path: Path | None = None,
+    *,
+    must_test: bool = True,
+) -> Job:
+    from eigenfaces.experiments.experiment import plan_experiment, plan_for_model
+    from eigenfaces.recognition.settings import choose_settings
+
+    wanted = wanted_dims(recipe)
+    if model_path:
+        model = read_model(model_path, recipe)
+        if recipe["repeats"] not in (None, 1):
+            raise UsageError("A model has one split. Leave out --repeats, or --model.")
+        faces = read_faces_for(model, data, test_path)
+        return Job([faces], plan_for_model(model, faces), model.settings, wanted)
+
+    settings = choose_settings(_recogniser(recipe))
+    sets = read_sets(data, test_path, recipe)
+    protocol = recipe["split"], recipe["repeats"], recipe["seed"]
+    experiment = plan_experiment(
+        sets[0], sets[1] if test_path else None, *protocol, must_test=must_test
+    )
+    return Job(sets, experiment, settings, wanted)
+
+
+def wanted_dims(recipe: Recipe) -> Wanted:
+    from eigenfaces.recognition.dimensions import Wanted
+
+    return Wanted.parse(recipe["dims"], recipe["energy"])
 
 
 def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = False) -> FaceSet:
@@ -43,25 +90,23 @@ def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = Fa
     return faces
 
 
-def read_both_sets(
-    data: Data, test_path: Path | None, recipe: Recipe
-) -> tuple[FaceSet, FaceSet | None]:
-    """Return --data and --test-data. With the latter, set the recipe to train on all of --data."""
+def read_sets(data: Data, test_path: Path | None, recipe: Recipe) -> list[FaceSet]:
+    """Return --data, and then --test-data if it is given."""
     import numpy as np
 
-    from eigenfaces.experiments.splits import settle_split
-
+    is_by_index = recipe["split"] and parse_split(recipe["split"]).kind == "files"
+    if is_by_index and (data["people"] or data["exclude"]):
+        raise UsageError("Index files count all the images. Leave out --people and --exclude.")
     faces = read_faces(data)
     if test_path is None:
-        return faces, None
+        return [faces]
     # The test set need not have every person that --people names.
     test_faces = read_faces(data | {"path": test_path, "people": None}, faces.people)
     if data["people"]:
         test_faces = test_faces.select(np.isin(test_faces.labels, faces.people))
         if not test_faces:
             raise DataError(f"{test_path} has none of --people {data['people']}. Choose others.")
-    recipe["split"] = settle_split(recipe["split"] if was_typed("split") else None, test_faces)
-    return faces, test_faces
+    return [faces, test_faces]
 
 
 def read_faces_for(model: Model, data: Data, test_path: Path | None) -> FaceSet:
@@ -74,15 +119,21 @@ def read_faces_for(model: Model, data: Data, test_path: Path | None) -> FaceSet:
 
 def read_model(path: Path, recipe: Recipe | None = None) -> Model:
     """Load the model, refusing an option that asks for other training than it had."""
+    from dataclasses import asdict
+
     from eigenfaces.recognition.model_file import load_model
+    from eigenfaces.recognition.settings import spelled_out
 
     protect(path)
     model = load_model(path)
-    for name, option in (("split", "--split"), ("skip", "--skip"), ("center", "--no-center")):
-        if recipe and was_typed(name) and dict(recipe)[name] != getattr(model.settings, name):
+    if recipe:
+        asked = spelled_out(_recogniser(recipe)) | {"split": recipe["split"] or model.split}
+        has = asdict(model.settings) | {"split": model.split}
+        if differing := [name for name, value in asked.items() if value != has[name]]:
+            option = "--no-center" if differing[0] == "center" else f"--{differing[0]}"
             raise UsageError(
-                f"{path} was not trained with this {option}. "
-                f"Leave {option} out, or give it to `eigenfaces train`."
+                f"{path} was trained with another {option}. "
+                "Leave that choice out, or give it to `eigenfaces train`."
             )
     return model
 
@@ -123,3 +174,8 @@ def _note_skipped(faces: FaceSet) -> None:
     if skipped := list(faces.reading.skipped):
         files = "file" if len(skipped) == 1 else "files"
         note(f"Skipped {len(skipped)} {files} in {faces.source}: {first_few(skipped)}.")
+
+
+def _recogniser(recipe: Recipe) -> Recogniser:
+    others = ("dims", "energy", "split", "repeats", "seed")
+    return cast("Recogniser", {key: value for key, value in recipe.items() if key not in others})

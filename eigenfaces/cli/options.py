@@ -1,7 +1,7 @@
 """Each option that commands share, defined once."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypedDict
@@ -19,6 +19,9 @@ from eigenfaces.choices import (
     parse_split,
 )
 from eigenfaces.errors import UsageError
+from eigenfaces.recognition.metrics import METRICS
+from eigenfaces.recognition.plugins import FEATURES, METHODS
+from eigenfaces.recognition.presets import KERNELS, PRESETS
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -37,13 +40,21 @@ class Data(TypedDict):
 
 
 class Recipe(TypedDict):
-    """The keyword arguments of `train` and `evaluate`."""
+    """The keyword arguments of `evaluate`; None where the option was not given."""
 
     dims: list[int] | None
     energy: list[float] | None
-    split: str
-    skip: int
-    center: bool
+    split: str | None
+    repeats: int | None
+    seed: int | None
+    preset: str | None
+    features: str | None
+    method: str | None
+    metric: str | None
+    neighbors: int | None
+    kernel: str | None
+    skip: int | None
+    center: bool | None
 
 
 def examples(*commands: str) -> str:
@@ -78,9 +89,9 @@ def model(required: bool = False) -> Decorator:
     )
 
 
-def was_typed(name: str) -> bool:
-    source = click.get_current_context().get_parameter_source(name)
-    return source is click.core.ParameterSource.COMMANDLINE
+def _named(option: str, names: Iterable[str], default: str) -> Decorator:
+    description = f"{', '.join(names)}.  [default: {default}]"
+    return _parsed_option(option, parse=str.lower, metavar="NAME", help=description)
 
 
 def _parse_path(text: str) -> Path:
@@ -150,11 +161,17 @@ recipe = _bundle(
     Recipe,
     _parsed_option(
         "--split",
-        parse=parse_split,
+        parse=lambda text: parse_split(text).text,
         metavar="SPLIT",
-        default=DEFAULT_SPLIT,
-        show_default=True,
-        help="Which images train: first:N of each person's, or all.",
+        help="Which images train: first:5, random:5, first:1..9, odd, kfold:5, loo, all, or a "
+        f"path to index files.  [default: {DEFAULT_SPLIT}]",
+    ),
+    click.option("--repeats", type=int, metavar="N", help="Draw N random splits.  [default: 1]"),
+    click.option(
+        "--seed",
+        type=click.IntRange(min=0),
+        metavar="N",
+        help="For the random splits.  [default: 0]",
     ),
     _parsed_option(
         "--dims",
@@ -169,14 +186,20 @@ recipe = _bundle(
         metavar="SHARE",
         help="In place of --dims, keep this share of the energy: 0.95 or 0.8,0.9.",
     ),
+    _named("--preset", PRESETS, "the textbook recogniser"),
+    _named("--features", FEATURES, "pixels"),
+    _named("--method", METHODS, "eigenfaces"),
+    _named("--kernel", KERNELS, "rbf; for --method kernel"),
+    _named("--metric", METRICS, "sqeuclidean"),
     click.option(
-        "--skip", type=int, metavar="N", default=0, help="Leave out the N leading components."
+        "--neighbors", type=int, metavar="K", help="Let the K nearest images vote.  [default: 1]"
     ),
+    click.option("--skip", type=int, metavar="N", help="Leave out the N leading components."),
     click.option(
         "--no-center",
         "center",
         is_flag=True,
-        callback=lambda _, __, given: not given,
+        callback=lambda _, __, given: False if given else None,
         help="Keep the mean face in.",
     ),
 )
@@ -188,6 +211,8 @@ false_accept = _parsed_option(
     help="The most of strangers' photos that may be matched to anyone.  "
     f"[default: {DEFAULT_FALSE_ACCEPT}, or what the model was trained with]",
 )
+
+plot = path_option("--plot", metavar="FILE", help="Draw the result: .png, .svg or .pdf.")
 
 saved_printout = output("FILE", "Also save the result. A name in .csv or .json sets its format.")
 

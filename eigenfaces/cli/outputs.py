@@ -14,12 +14,14 @@ from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer, check_writable, write_files
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from PIL.Image import Image
 
+    from eigenfaces.experiments.evaluation import Evaluation
     from eigenfaces.output.formats import Printout
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
-_NEVER_READ_AS_FACES = (".npz", ".mat", ".csv", ".json", ".txt", ".svg", ".pdf")
+_NEVER_READ_AS_FACES = (".npz", ".mat", ".csv", ".json", ".txt", ".svg", ".pdf", ".html")
 
 
 def note(message: str) -> None:
@@ -32,7 +34,7 @@ def plan(path: Path | None, *suffixes: str, folder: bool = False) -> None:
     if path is None:
         return
     if suffixes and path.suffix.lower() not in suffixes:
-        raise UsageError(f"Cannot draw {path}. End the name in {' or '.join(suffixes)}.")
+        raise UsageError(f"Cannot write {path}. End the name in {' or '.join(suffixes)}.")
     check_writable(path, folder=folder)
     planned = _planned()
     if planned.setdefault(Path(os.path.realpath(path)), path) is not path:
@@ -83,12 +85,46 @@ def deliver(
     click.echo(printout.render(output_format), nl=False)
 
 
-def sheet_writer(sheet: Image, texts: list[str]) -> Writer:
-    from eigenfaces.output.sheets import lacks_font_for, write_image
+def note_caveats(evaluation: Evaluation, output_format: str) -> None:
+    """CSV has no place for what the table and JSON say beside the rates."""
+    from eigenfaces.output.conditions import caveats
 
-    if lacks_font_for(texts):
-        note("The picture spells Chinese as code points. To see the names, install Noto Sans CJK.")
+    if output_format == "csv":
+        for heading, caveat in caveats(evaluation).items():
+            note(f"{heading}: {caveat}.")
+
+
+def sheet_writer(sheet: Image, texts: list[str]) -> Writer:
+    from eigenfaces.output.sheets import write_image
+
+    _note_missing_font(texts)
     return partial(write_image, sheet)
+
+
+def plot_writer(figure: Figure, path: Path) -> Writer:
+    from eigenfaces.output.plots import texts_in, write_plot
+
+    picture_format = path.suffix[1:].lower()
+    if picture_format != "svg":
+        _note_missing_font(texts_in(figure))
+    return partial(write_plot, figure, picture_format)
+
+
+def command_line(*arguments: object) -> str:
+    """Spell a command so that it can be pasted into the user's shell."""
+    from shlex import quote
+
+    def spelled(text: str) -> str:
+        return f'"{text}"' if os.name == "nt" and quote(text) != text else quote(text)
+
+    return " ".join(["eigenfaces", *(spelled(str(argument)) for argument in arguments)])
+
+
+def _note_missing_font(texts: list[str]) -> None:
+    from eigenfaces.output.fonts import chinese_font, is_chinese
+
+    if any(map(is_chinese, texts)) and not chinese_font():
+        note("The picture has no font for the Chinese names. Install Noto Sans CJK.")
 
 
 def _planned() -> dict[Path, Path]:

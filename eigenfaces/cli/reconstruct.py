@@ -47,7 +47,7 @@ def reconstruct(
     """
     outputs.plan(output, ".png")
 
-    from eigenfaces.experiments import splits, training
+    from eigenfaces.experiments import overlap, training
     from eigenfaces.output.face_sheets import reconstruction_sheet
     from eigenfaces.output.reconstruction import reconstruction_printout
     from eigenfaces.recognition import reconstruction
@@ -57,11 +57,11 @@ def reconstruct(
         unseen = model.gallery.select(slice(0))
         if test_path or any(data.values()):
             faces = inputs.read_faces_for(model, data, test_path)
-            unseen = faces.select(~splits.mask_of_images_in(model.gallery, faces))
+            unseen = faces.select(~overlap.mask_of_images_in(model.gallery, faces))
     else:
-        faces, test_faces = inputs.read_both_sets(data, test_path, recipe)
-        model = training.train(faces, **recipe)
-        _, unseen = splits.divide(faces, model.settings.split, test_faces)
+        job = inputs.read_job(data, test_path, recipe, must_test=False)
+        model = training.train_on(job.experiment, job.settings, job.wanted)
+        unseen = job.experiment.faces.select(job.experiment.splits[0].tests)
 
     results, trained = [], []
     fitted = model.gallery.select(~model.enrolled)
@@ -69,7 +69,7 @@ def reconstruct(
         results += reconstruction.reconstruct(
             model, face, dims=recipe["dims"], energy=recipe["energy"]
         )
-        trained.append(splits.count_copies(fitted, face) > 0)
+        trained.append(overlap.count_copies(fitted, face) > 0)
     sheet = outputs.sheet_writer(reconstruction_sheet(results, trained), [photo or ""])
     outputs.deliver(reconstruction_printout(results, trained), output_format, files={output: sheet})
 

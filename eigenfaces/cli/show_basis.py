@@ -43,7 +43,7 @@ def show_basis(
     """
     outputs.plan(output, folder=True)
 
-    from eigenfaces.experiments.training import train
+    from eigenfaces.experiments.training import train_on
     from eigenfaces.output.basis import EIGENFACE_FILES, basis_files
     from eigenfaces.output.model import basis_printout
 
@@ -54,9 +54,9 @@ def show_basis(
         if test_path or any(data.values()):
             outputs.note(f"The basis is that of {model_path}; the data was not read.")
     else:
-        faces, _ = inputs.read_both_sets(data, test_path, recipe)
-        model = train(faces, **recipe)
-    kept = model.choose_dims(recipe["dims"], recipe["energy"])[-1]
+        job = inputs.read_job(data, test_path, recipe, must_test=False)
+        model = train_on(job.experiment, job.settings, job.wanted)
+    kept = model.choose_dims(inputs.wanted_dims(recipe))[-1]
     if count and count > kept:
         raise UsageError(
             f"--count {count} is more than the {kept} dimensions kept. "

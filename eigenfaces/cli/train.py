@@ -1,7 +1,6 @@
 """`eigenfaces train`"""
 
-import os
-import shlex
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -47,14 +46,17 @@ def train(
     outputs.plan(output)
     outputs.plan(export, folder=True)
 
-    from eigenfaces.experiments import splits, training
+    from eigenfaces.experiments.training import train_on
     from eigenfaces.output.export import matrix_files
     from eigenfaces.output.model import training_printout
     from eigenfaces.recognition.model_file import write_model
 
-    faces, test_faces = inputs.read_both_sets(data, test_path, recipe)
-    _, held_out = splits.divide(faces, recipe["split"], test_faces)
-    model = training.train(faces, **recipe, false_accept=false_accept or DEFAULT_FALSE_ACCEPT)
+    sets, experiment, settings, wanted = inputs.read_job(data, test_path, recipe, must_test=False)
+    model = replace(
+        train_on(experiment, settings, wanted), false_accept=false_accept or DEFAULT_FALSE_ACCEPT
+    )
+    held_out = experiment.faces.select(experiment.splits[0].tests)
+    inputs.note_weak_thresholds(model)
     files: dict[Path, Writer] = {output: partial(write_model, model)}
     if export:
         files |= {export / name: write for name, write in matrix_files(model, held_out).items()}
@@ -63,12 +65,13 @@ def train(
             _check_nothing_is_lost(output)
         write_files(files, export)
 
-    inputs.note_weak_thresholds(model)
-    with_model = f"--model {_quoted(output)}"
-    commands = [f"eigenfaces show-basis {with_model}", f"eigenfaces identify {with_model} PHOTO"]
+    commands: list[list[object]] = [["show-basis"], ["identify", "PHOTO"]]
     if held_out:
-        commands.insert(0, f"eigenfaces evaluate {with_model}{_data_options(data, test_path)}")
-    outputs.deliver(training_printout(model, faces, list(files), commands), output_format)
+        commands.insert(0, ["evaluate", *_data_options(data, test_path)])
+    advice = [outputs.command_line(name, "--model", output, *rest) for name, *rest in commands]
+    outputs.deliver(
+        training_printout(model, experiment, sets[0], list(files), advice), output_format
+    )
 
 
 def _check_nothing_is_lost(path: Path) -> None:
@@ -87,7 +90,7 @@ def _check_nothing_is_lost(path: Path) -> None:
         raise DataError(f"{path} holds enrolled people ({first_few(enrolled)}). {remedy}")
 
 
-def _data_options(data: options.Data, test_path: Path | None) -> str:
+def _data_options(data: options.Data, test_path: Path | None) -> list[object]:
     """Spell out the options that read the test images again."""
     values = [
         ("--data", test_path or data["path"]),
@@ -97,11 +100,4 @@ def _data_options(data: options.Data, test_path: Path | None) -> str:
         ("--people", None if test_path else data["people"]),
         *(("--exclude", glob) for glob in data["exclude"]),
     ]
-    return "".join(f" {option} {_quoted(value)}" for option, value in values if value)
-
-
-def _quoted(argument: object) -> str:
-    """Spell an argument so that it can be pasted into the user's shell."""
-    text = str(argument)
-    quoted = shlex.quote(text)
-    return f'"{text}"' if os.name == "nt" and quoted != text else quoted
+    return [part for option, value in values if value for part in (option, value)]

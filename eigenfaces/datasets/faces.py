@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Mask, Pixels, Strings
+from eigenfaces.arrays import Integers, Mask, Pixels, Strings
 from eigenfaces.choices import Size
 from eigenfaces.errors import UsageError
 
@@ -59,6 +60,12 @@ class FaceSet:
     def people(self) -> list[str]:
         return list(dict.fromkeys(self.labels.tolist()))
 
+    @cached_property
+    def person_numbers(self) -> Integers:
+        """For each image, its person's place in `people`."""
+        numbers = {person: number for number, person in enumerate(self.people)}
+        return np.array([numbers[label] for label in self.labels.tolist()], np.intp)
+
     @property
     def rows(self) -> Pixels:
         """The images as (n_images, height * width), each read line by line."""
@@ -67,4 +74,12 @@ class FaceSet:
     def select(self, chosen: Mask | slice) -> "FaceSet":
         return replace(
             self, images=self.images[chosen], labels=self.labels[chosen], names=self.names[chosen]
+        )
+
+    def followed_by(self, others: "FaceSet") -> "FaceSet":
+        return replace(
+            self,
+            images=np.concatenate([self.images, others.images]),
+            labels=np.concatenate([self.labels, others.labels]),
+            names=np.concatenate([self.names, others.names]),
         )

@@ -2,52 +2,92 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-import numpy as np
-
-from eigenfaces import kl
-from eigenfaces.arrays import Floats
-from eigenfaces.choices import Dims, Energy
-from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.datasets.names import spelled_as
-from eigenfaces.errors import DataError, first_few
-from eigenfaces.experiments.splits import count_copies, divide, mask_of_images_in, settle_split
-from eigenfaces.recognition.dimensions import choose_dims
-from eigenfaces.recognition.nearest import nearest_neighbours
-from eigenfaces.recognition.settings import Settings
+from eigenfaces.experiments import statistics
+from eigenfaces.experiments.experiment import Experiment, plan_experiment, plan_for_model
+from eigenfaces.experiments.overlap import count_across
+from eigenfaces.recognition.dimensions import Wanted
+from eigenfaces.recognition.settings import Recogniser, Settings, choose_settings
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from typing_extensions import Unpack
+
+    from eigenfaces.choices import Dims, Energy
+    from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.experiments.splits import Split
     from eigenfaces.recognition.model import Model
+    from eigenfaces.recognition.trial import Trial
+
+
+class Tally(NamedTuple):
+    """One split's result at one number of dimensions."""
+
+    dims: int
+    energy: float
+    correct: int
+    total: int
 
 
 @dataclass(frozen=True)
 class Score:
     dims: int
     energy: float  # the share of the training images' energy in those dimensions
-    correct: int
+    correct: int  # over several splits, these two are sums
     total: int
+    rates: tuple[float, ...]  # of each split
+    train_size: int | None = None  # images of each person, in a sweep of that number
+
+    @classmethod
+    def of(cls, tallies: Sequence[Tally], train_size: int | None = None) -> Score:
+        dims, energies, corrects, totals = zip(*tallies, strict=True)
+        rates = tuple(tally.correct / tally.total for tally in tallies)
+        # With --energy, each split may need another number of dimensions.
+        median_dims = sorted(dims)[len(dims) // 2]
+        return cls(
+            median_dims, statistics.mean(energies), sum(corrects), sum(totals), rates, train_size
+        )
 
     @property
     def rate(self) -> float:
         return self.correct / self.total
 
+    @property
+    def mean(self) -> float:
+        return statistics.mean(self.rates)
 
-@dataclass(frozen=True)
+    @property
+    def std(self) -> float | None:
+        return statistics.standard_deviation(self.rates) if len(self.rates) > 1 else None
+
+    @property
+    def interval(self) -> tuple[float, float] | None:
+        """The 95 % Wilson interval: of one split, or of leave-one-out as a whole."""
+        if len(self.rates) in (1, self.total):
+            return statistics.wilson_interval(self.correct, self.total)
+        return None
+
+
+@dataclass(frozen=True, eq=False)
 class Evaluation:
+    experiment: Experiment
     settings: Settings
-    n_train: int
+    wanted: Wanted
     scores: tuple[Score, ...]
-    n_duplicates: int  # test images with the very pixels of a training image
-    # Images that a trained model was not scored on: its own, and those of people it never saw.
-    left_out_trained: int = 0
-    left_out_strangers: int = 0
 
     @property
     def best(self) -> Score:
         """The top score with the fewest dims. It is picked on the test set, so it flatters."""
-        return max(self.scores, key=lambda score: score.correct)
+        return max(self.scores, key=lambda score: score.rate)
+
+    @cached_property
+    def n_duplicates(self) -> int:
+        """How many test images, over all splits, have the very pixels of a training image."""
+        return count_across(self.experiment.faces, self.experiment.splits)
 
 
 def evaluate(
@@ -57,73 +97,55 @@ def evaluate(
     dims: Dims | None = None,
     energy: Energy | None = None,
     split: str | None = None,
-    skip: int = 0,
-    center: bool = True,
+    repeats: int | None = None,
+    seed: int | None = None,
+    **recogniser: Unpack[Recogniser],
 ) -> Evaluation:
-    """Train on one side of the split and name each face of the other by its nearest neighbour.
+    """Train on one side of each split and name each face of the other by its nearest neighbour.
 
     The default split is first:5; given `test_faces`, all of `faces` train.
     The default sweep is 10..100, shrunk to fit the rank of the training images.
     """
-    settings = Settings(settle_split(split, test_faces), skip, center)
-    gallery, probes = divide(faces, settings.split, test_faces, test_everyone=True)
-    _check_there_is_a_choice(gallery)
-
-    solution = kl.solve(gallery.rows, center)
-    sweep = choose_dims(solution.eigenvalues, skip, dims, energy)
-    known, unknown = solution.projections(probes.rows, skip + sweep[-1])
-    energies = kl.cumulative_energy(solution.eigenvalues, skip)
-    scores = _score(gallery, known[:, skip:], probes, unknown[:, skip:], sweep, energies)
-    return Evaluation(settings, len(gallery), scores, count_copies(gallery, probes))
+    settings, wanted = choose_settings(recogniser), Wanted.parse(dims, energy)
+    return sweep(plan_experiment(faces, test_faces, split, repeats, seed), settings, wanted)
 
 
 def evaluate_model(
     model: Model, faces: FaceSet, *, dims: Dims | None = None, energy: Energy | None = None
 ) -> Evaluation:
     """Score a trained model on those of its people's faces that it was not trained on."""
-    gallery, skip = model.gallery, model.settings.skip
-    sweep = model.choose_dims(dims, energy)
-    model.check_size(faces)
-    _check_there_is_a_choice(gallery)
-
-    faces = replace(faces, labels=np.array(spelled_as(gallery.people, faces.labels.tolist())))
-    trained = mask_of_images_in(gallery, faces)
-    strangers = ~trained & ~np.isin(faces.labels, gallery.labels)
-    probes = faces.select(~trained & ~strangers)
-    if not probes:
-        raise DataError(
-            f"No image of {faces.source} is left to test: the model was trained on "
-            f"{trained.sum()} of them, and {strangers.sum()} are of people it does not know. "
-            f"Name other images of its people ({first_few(gallery.people)}) with --data, "
-            "or train with a --split that holds some out."
-        )
-
-    energies = kl.cumulative_energy(model.transform.eigenvalues, skip)
-    scores = _score(gallery, model.projections, probes, model.project(probes), sweep, energies)
-    left_out = int(trained.sum()), int(strangers.sum())
-    n_duplicates = count_copies(gallery, probes)
-    return Evaluation(model.settings, len(gallery), scores, n_duplicates, *left_out)
+    return sweep(plan_for_model(model, faces), model.settings, Wanted.parse(dims, energy))
 
 
-def _check_there_is_a_choice(faces: FaceSet) -> None:
-    if len(faces.people) < 2:
-        raise DataError(
-            f"Only one person from {faces.source} is trained on, so no answer could be wrong. "
-            "Train on at least two people."
-        )
+def sweep(experiment: Experiment, settings: Settings, wanted: Wanted) -> Evaluation:
+    people = experiment.faces.person_numbers
+    sweeps_size = experiment.rule.sweeps_size
+
+    def tally(split: Split, trial: Trial) -> list[Tally]:
+        steps = sorted(set(trial.sweep))
+        chosen = trial.matcher.sweep(trial.probes, steps)
+        counts = (trial.matcher.people[chosen] == people[split.test]).sum(axis=1).tolist()
+        correct = dict(zip(steps, counts, strict=True))
+        energies = trial.energies
+        return [
+            Tally(d, float(energies[d - 1]), correct[d], len(trial.probes)) for d in trial.sweep
+        ]
+
+    # One image of each person gives fewer dimensions than a sweep of sizes would ask for.
+    results = experiment.run(settings, wanted._replace(or_fewer=sweeps_size), tally)
+    by_size: dict[int | None, list[list[Tally]]] = {}
+    for split, tallies in zip(experiment.splits, results, strict=True):
+        by_size.setdefault(split.size if sweeps_size else None, []).append(tallies)
+    scores = [
+        Score.of(row, size) for size, splits in by_size.items() for row in _aligned(splits, wanted)
+    ]
+    return Evaluation(experiment, settings, wanted, tuple(dict.fromkeys(scores)))
 
 
-def _score(
-    gallery: FaceSet,
-    gallery_projections: Floats,
-    probes: FaceSet,
-    probe_projections: Floats,
-    sweep: list[int],
-    energies: Floats,
-) -> tuple[Score, ...]:
-    nearest = nearest_neighbours(gallery_projections, probe_projections, sweep)
-    counts = [int((gallery.labels[row] == probes.labels).sum()) for row in nearest]
-    return tuple(
-        Score(dims, float(energies[dims - 1]), correct, len(probes))
-        for dims, correct in zip(sweep, counts, strict=True)
-    )
+def _aligned(splits: list[list[Tally]], wanted: Wanted) -> list[Sequence[Tally]]:
+    """Return the splits' tallies row by row. Duplicates can lower a split's rank, and its sweep."""
+    if wanted.energy or all(len(tallies) == 1 for tallies in splits):
+        return list(zip(*splits, strict=False))
+    by_dims = [{tally.dims: tally for tally in tallies} for tallies in splits]
+    shared = [dims for dims in by_dims[0] if all(dims in each for each in by_dims)]
+    return [[each[dims] for each in by_dims] for dims in shared]

@@ -1,103 +1,98 @@
 """Decides which images train and which test."""
 
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Mask
-from eigenfaces.choices import DEFAULT_SPLIT, first_count, parse_split
-from eigenfaces.datasets.duplicates import identical_groups
+from eigenfaces.arrays import Integers, Mask
+from eigenfaces.choices import MAX_SPLITS, SplitRule
 from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.datasets.names import natural_key, spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 
 
-def divide(
-    faces: FaceSet, split: str, test_faces: FaceSet | None = None, *, test_everyone: bool = False
-) -> tuple[FaceSet, FaceSet]:
-    """Return the images to train on and those to test on."""
-    if test_faces is None:
-        trains = training_mask(faces, split, test_everyone=test_everyone)
-        return faces.select(trains), faces.select(~trains)
+class Split(NamedTuple):
+    trains: Mask
+    tests: Mask
+    size: int | None = None  # training images of each person, where the rule says
 
-    if test_faces.size != faces.size:
-        raise DataError(
-            f"The images of {faces.source} are {faces.width}x{faces.height}, but those of "
-            f"{test_faces.source} are {test_faces.width}x{test_faces.height}. Fit both with --size."
-        )
-    labels = spelled_as(faces.people, test_faces.labels.tolist())
-    if strangers := sorted(set(labels).difference(faces.people), key=natural_key):
-        raise DataError(
-            f"{test_faces.source} has people ({first_few(strangers)}) who are not among those of "
-            f"{faces.source} ({first_few(faces.people)}). "
-            "Give each person one name in both, or choose the shared ones with --people."
-        )
-    return faces, replace(test_faces, labels=np.array(labels))
+    @property
+    def train(self) -> Integers:
+        return np.flatnonzero(self.trains)
+
+    @property
+    def test(self) -> Integers:
+        return np.flatnonzero(self.tests)
 
 
-def settle_split(split: str | None, test_faces: FaceSet | None) -> str:
-    """Return the split to use: by default the first five, or all if there is a test set."""
-    if test_faces is None:
-        return parse_split(DEFAULT_SPLIT if split is None else split)
-    if split is not None and parse_split(split) != "all":
-        raise UsageError("With --test-data, all of --data trains. Leave out --split.")
-    return "all"
-
-
-def training_mask(faces: FaceSet, split: str, *, test_everyone: bool = False) -> Mask:
-    """Mark the images that `first:N` or `all` trains on.
-
-    With `test_everyone`, each person must also have an image left over.
-    """
-    n_train = first_count(split)
-    if n_train is None:
-        if test_everyone:
+def make_splits(
+    faces: FaceSet, rule: SplitRule, repeats: int, seed: int, must_test: bool
+) -> list[Split]:
+    """Return the rule's splits. With `must_test`, each person needs an image left to test."""
+    if repeats < 1 or (repeats > 1 and not rule.is_random):
+        raise UsageError("--repeats must be 1 or more, and goes with --split random:N or kfold:K.")
+    if rule.kind == "all":
+        if must_test:
             raise UsageError("--split all leaves no image to test. Use a split such as first:5.")
-        return np.ones(len(faces), bool)
+        return [Split(np.ones(len(faces), bool), np.zeros(len(faces), bool))]
+    if rule.kind == "files":
+        from eigenfaces.experiments.index_files import read_index_files
 
-    counts: Counter[str] = Counter()
-    trains = []
-    for person in faces.labels.tolist():
-        counts[person] += 1
-        trains.append(counts[person] <= n_train)
+        return read_index_files(rule.text, faces)
 
-    n_test = 1 if test_everyone else 0
-    short = [
-        f"{person} has {count}" for person, count in counts.items() if count < n_train + n_test
-    ]
-    if short:
-        most = min(counts.values()) - n_test
-        remedy = f"Use --split first:{most}" if most else "Add images"
+    _check_enough_images(faces, rule, must_test)
+    each_repeat = {"loo": len(faces), "kfold": max(rule.numbers)}.get(rule.kind, len(rule.numbers))
+    if repeats * each_repeat > MAX_SPLITS:
+        raise UsageError(
+            f"That is more than {MAX_SPLITS:,} splits. Use fewer --repeats, or kfold:10."
+        )
+    if rule.kind == "loo":
+        return [Split(~alone, alone) for alone in np.eye(len(faces), dtype=bool)]
+
+    people = faces.person_numbers
+    orders = _shuffles(len(faces), repeats, seed) if rule.is_random else [np.arange(len(faces))]
+    rankings = [_rank_within_person(people, order) for order in orders]
+    if rule.kind == "odd":
+        return [Split(rankings[0] % 2 == 0, rankings[0] % 2 == 1)]
+    if rule.kind == "kfold":
+        # Each person's images are dealt out in turn, starting at the fold where the last stopped.
+        counts, n_folds = np.bincount(people), rule.numbers[0]
+        folds = [(ranks + (np.cumsum(counts) - counts)[people]) % n_folds for ranks in rankings]
+        return [Split(each != fold, each == fold) for each in folds for fold in range(n_folds)]
+    return [Split(ranks < size, ranks >= size, size) for size in rule.numbers for ranks in rankings]
+
+
+def _shuffles(length: int, repeats: int, seed: int) -> Iterator[Integers]:
+    # Of all generators, only random() promises the same numbers in every version.
+    from random import Random
+
+    draw = Random(seed).random
+    for _ in range(repeats):
+        yield np.argsort([draw() for _ in range(length)])
+
+
+def _rank_within_person(people: Integers, order: Integers) -> Integers:
+    """Number each person's images from 0, in the given order."""
+    seen: Counter[int] = Counter()
+    ranks = np.empty(len(people), np.intp)
+    for place, person in zip(order.tolist(), people[order].tolist(), strict=True):
+        ranks[place] = seen[person]
+        seen[person] += 1
+    return ranks
+
+
+def _check_enough_images(faces: FaceSet, rule: SplitRule, must_test: bool) -> None:
+    by_size = rule.kind in ("first", "random")
+    needed = (rule.numbers[-1] if by_size else 1) + must_test
+    counts = Counter(faces.labels.tolist())
+    if short := [f"{person} has {count}" for person, count in counts.items() if count < needed]:
+        most = min(counts.values()) - must_test
+        remedy = f"Use --split {rule.kind}:{most}" if by_size and most else "Add images"
         raise DataError(
-            f"--split {split} needs {n_train + n_test} images of each person"
-            f"{', one of them to test' if test_everyone else ''}, but in {faces.source} "
+            f"--split {rule.text} needs {needed} images of each person"
+            f"{', one of them to test' * must_test}, but in {faces.source} "
             f"{first_few(short)}. {remedy}, or choose others with --people."
         )
-    return np.array(trains)
-
-
-def mask_of_images_in(gallery: FaceSet, faces: FaceSet) -> Mask:
-    """Mark the faces that are the gallery's own. Pixels decide, as files get moved and renamed.
-
-    Each gallery image accounts for one face, so a further copy is tested, as in a direct split.
-    """
-    own = np.zeros(len(faces), bool)
-    for known, copies in _copies(gallery, faces):
-        names = set(gallery.names[known].tolist())
-        own[sorted(copies, key=lambda place: faces.names[place] not in names)[: len(known)]] = True
-    return own
-
-
-def count_copies(gallery: FaceSet, probes: FaceSet) -> int:
-    """Count the test images whose pixels are those of a training image."""
-    return sum(len(copies) for known, copies in _copies(gallery, probes) if known)
-
-
-def _copies(gallery: FaceSet, faces: FaceSet) -> Iterator[tuple[list[int], list[int]]]:
-    """For each group of identical images, yield its places in the gallery and in the faces."""
-    for group in identical_groups(gallery.rows, faces.rows):
-        n_known = bisect_left(group, len(gallery))
-        yield group[:n_known], [place - len(gallery) for place in group[n_known:]]
+    if rule.kind == "kfold" and rule.numbers[0] > len(faces):
+        raise DataError(f"{faces.source} has too few images for --split {rule.text}. Use loo.")

@@ -1,17 +1,22 @@
 """Trains a model on the training side of a split."""
 
-from eigenfaces.choices import (
-    DEFAULT_FALSE_ACCEPT,
-    DEFAULT_SPLIT,
-    Dims,
-    Energy,
-    parse_false_accept,
-    parse_split,
-)
-from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.experiments.splits import training_mask
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, parse_false_accept
+from eigenfaces.errors import UsageError
+from eigenfaces.experiments.experiment import Experiment, plan_experiment
+from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.model import Model, build_model
-from eigenfaces.recognition.settings import Settings
+from eigenfaces.recognition.settings import Recogniser, Settings, choose_settings
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from eigenfaces.choices import Dims, Energy
+    from eigenfaces.datasets.faces import FaceSet
 
 
 def train(
@@ -19,16 +24,26 @@ def train(
     *,
     dims: Dims | None = None,
     energy: Energy | None = None,
-    split: str = DEFAULT_SPLIT,
-    skip: int = 0,
-    center: bool = True,
+    split: str | None = None,
+    seed: int | None = None,
     false_accept: float = DEFAULT_FALSE_ACCEPT,
+    **recogniser: Unpack[Recogniser],
 ) -> Model:
-    """Build the KL basis and the gallery from the images that `split` trains on.
+    """Build the basis and the gallery from the images that `split` (first:5) trains on.
 
     The model keeps the largest of `dims`, or enough for the largest `energy`; by default 100
     dimensions, or all there are if fewer. `false_accept` is what `identify` will use unless told.
     """
-    settings = Settings(parse_split(split), skip, center)
-    gallery = faces.select(training_mask(faces, settings.split))
-    return build_model(gallery, settings, dims, energy, parse_false_accept(false_accept))
+    experiment = plan_experiment(faces, None, split, None, seed, must_test=False)
+    model = train_on(experiment, choose_settings(recogniser), Wanted.parse(dims, energy))
+    return replace(model, false_accept=parse_false_accept(false_accept))
+
+
+def train_on(experiment: Experiment, settings: Settings, wanted: Wanted) -> Model:
+    if len(experiment.splits) > 1:
+        raise UsageError(
+            f"--split {experiment.rule.text} makes {len(experiment.splits)} splits, and a model "
+            "needs one. Use first:5, odd, random:5, one index file, or all."
+        )
+    gallery = experiment.faces.select(experiment.splits[0].trains)
+    return build_model(gallery, experiment.rule.text, settings, wanted)

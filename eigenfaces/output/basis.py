@@ -9,29 +9,53 @@ from eigenfaces.arrays import Floats, Pixels
 from eigenfaces.files import Writer
 from eigenfaces.output.plots import spectrum_plot, write_plot
 from eigenfaces.output.sheets import Tile, draw_sheet, wrapped, write_image
+from eigenfaces.products import column_blocks
 from eigenfaces.recognition.model import Model
+from eigenfaces.recognition.plugins import load_features, load_method
 
-EIGENFACE_FILES = r"eigenface-\d{3,}\.png"
+EIGENFACE_FILES = r"eigenface-\d{3,}\.png|contact-sheet\.png|spectrum\.png"
 
 
 def basis_files(model: Model, count: int) -> dict[str, Writer]:
     """Return a writer for each picture, by file name."""
-    # With the mean kept in, the model's is zero.
-    mean = model.mean if model.settings.center else model.gallery.rows.mean(axis=0)
-    mean_face = np.rint(mean).astype(np.uint8).reshape(model.gallery.images.shape[1:])
-    files: dict[str, Writer] = {"mean.png": partial(write_image, mean_face)}
-    tiles = [Tile(mean_face, "mean")]
-    shares = model.eigenvalues / model.transform.eigenvalues.sum()
-    for number, axis, share in zip(model.components[:count], model.basis, shares, strict=False):
-        eigenface = _zero_as_mid_grey(axis).reshape(mean_face.shape)
-        files[f"eigenface-{number:03}.png"] = partial(write_image, eigenface)
-        tiles.append(Tile(eigenface, f"{number} ({share:.2%})"))
-    sheet = draw_sheet(wrapped(tiles, math.ceil(math.sqrt(2 * len(tiles)))))
-    files["contact-sheet.png"] = partial(write_image, sheet)
-    files["spectrum.png"] = partial(write_plot, spectrum_plot(model.transform.eigenvalues), "png")
+    tiles = basis_tiles(model, count)
+    names = ["mean.png", *(f"eigenface-{number:03}.png" for number in model.components)]
+    files: dict[str, Writer] = {
+        name: partial(write_image, tile.pixels) for name, tile in zip(names, tiles, strict=False)
+    }
+    if load_method(model.settings.method).reduces:
+        sheet = draw_sheet(wrapped(tiles, math.ceil(math.sqrt(2 * len(tiles)))))
+        files["contact-sheet.png"] = partial(write_image, sheet)
+        files["spectrum.png"] = partial(write_plot, spectrum_plot(model.spectrum), "png")
     return files
 
 
+def basis_tiles(model: Model, count: int) -> list[Tile]:
+    """Return the mean face, then a picture of each of the first components."""
+    mean = model.gallery.images[~model.enrolled if not model.enrolled.all() else ...].mean(axis=0)
+    tiles = [Tile(np.rint(mean).astype(np.uint8), "mean")]
+    shares = model.eigenvalues / model.spectrum.sum()
+    for number, axis, share in zip(
+        model.components, _as_images(model, count, mean), shares, strict=False
+    ):
+        tiles.append(Tile(_zero_as_mid_grey(axis).reshape(mean.shape), f"{number} ({share:.2%})"))
+    return tiles
+
+
+def _as_images(model: Model, count: int, mean: Floats) -> Floats:
+    method = load_method(model.settings.method)
+    if not method.reduces:
+        return np.empty(0)
+    if method.keeps_lines:  # The part of the mean face that lies along each axis.
+        return np.array([np.outer(mean @ axis, axis) for axis in model.basis[:count]])
+    if "basis" in model.arrays and load_features(model.settings.features).are_images:
+        return model.basis[:count]
+    # The axis is no image, so show how the pixels vary with it. For eigenfaces that is the axis.
+    weights = model.projections[:, :count] - model.projections[:, :count].mean(axis=0)
+    rows = model.gallery.rows
+    return np.hstack([weights.T @ rows[:, block] for block in column_blocks(rows.shape[1])])
+
+
 def _zero_as_mid_grey(axis: Floats) -> Pixels:
-    greys: Floats = np.rint(128 + 127 * axis / np.abs(axis).max())
+    greys: Floats = np.rint(128 + 127 * axis / (np.abs(axis).max() or 1))
     return greys.astype(np.uint8)

@@ -1,9 +1,19 @@
-"""Says what a result was computed from: the data, the split and the method."""
+"""Says what a result was computed from: the data, the splits and the recogniser."""
 
-from eigenfaces.choices import first_count
-from eigenfaces.datasets.faces import FaceSet
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
 from eigenfaces.output.text import counted
-from eigenfaces.recognition.settings import Settings
+from eigenfaces.recognition.metrics import METRICS
+from eigenfaces.recognition.plugins import load_features, load_method
+
+if TYPE_CHECKING:
+    from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.experiments.evaluation import Evaluation
+    from eigenfaces.experiments.experiment import Experiment
+    from eigenfaces.recognition.settings import Settings
 
 
 def dataset_record(faces: FaceSet) -> dict[str, object]:
@@ -23,11 +33,101 @@ def dataset_text(faces: FaceSet) -> str:
     )
 
 
-def training_images_text(settings: Settings) -> str:
-    count = first_count(settings.split)
-    return f"each person's first {counted(count, 'image')}" if count else "every image"
+def training_text(experiment: Experiment) -> str:
+    """Which images the first split trains on."""
+    rule = experiment.rule
+    size = counted(rule.numbers[-1], "image")
+    if rule.sweeps_size:
+        size = f"{rule.numbers[0]} to {size}"
+    text = {
+        "first": f"each person's first {size}",
+        "random": f"{size} of each person, drawn with seed {experiment.seed}",
+        "odd": "each person's odd images",
+        "kfold": f"all but one of {rule.numbers[0]} folds, drawn with seed {experiment.seed}",
+        "loo": "all images but one",
+        "files": f"the images listed in {rule.text}",
+        "all": "every image",
+    }[rule.kind]
+    return text if rule.sweeps_size else f"{text} ({experiment.splits[0].trains.sum()})"
 
 
-def basis_text(settings: Settings) -> str:
-    skipped = f", first {counted(settings.skip, 'component')} skipped" if settings.skip else ""
-    return f"eigenfaces, mean {'removed' if settings.center else 'kept in'}{skipped}"
+def protocol_text(experiment: Experiment) -> str:
+    first, n_splits = experiment.splits[0], len(experiment.splits)
+    n_test = first.tests.sum()
+    if experiment.model:
+        return f"a model that holds {first.trains.sum()} images, tested on {n_test} others"
+    rest = "the test data" if experiment.rule.kind == "all" else "the rest"
+    count = "" if experiment.rule.sweeps_size else f" ({n_test})"
+    again = f"; {n_splits} splits, each fitted afresh" if n_splits > 1 else ""
+    return f"train on {training_text(experiment)}, test on {rest}{count}{again}"
+
+
+def method_text(settings: Settings) -> str:
+    method = load_method(settings.method)
+    text = method.title + f" ({settings.kernel})" * (settings.method == "kernel")
+    if settings.features != "pixels":
+        text += f" of {load_features(settings.features).title}"
+    if method.reduces:
+        text += f", mean {'removed' if settings.center else 'kept in'}"
+    if settings.skip:
+        text += f", first {counted(settings.skip, 'component')} skipped"
+    return text
+
+
+def recogniser_text(settings: Settings) -> str:
+    votes = settings.neighbors
+    voters = "nearest neighbour" if votes == 1 else f"vote of {votes} neighbours"
+    by_columns = load_method(settings.method).keeps_lines and settings.metric == "sqeuclidean"
+    metric = "the sum of the columns' distances" if by_columns else METRICS[settings.metric].title
+    return f"{method_text(settings)}; {voters} by {metric}"
+
+
+def heading(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, str]:
+    """The lines above a result. `sets` are the data as it was read, then any test data."""
+    lines = dict(zip(("Data", "Test data"), map(dataset_text, sets), strict=False))
+    lines["Protocol"] = protocol_text(evaluation.experiment)
+    lines["Method"] = recogniser_text(evaluation.settings)
+    return lines | caveats(evaluation)
+
+
+def caveats(evaluation: Evaluation) -> dict[str, str]:
+    """What must be said wherever the rates are given."""
+    left_out = {
+        "that the model was trained on": evaluation.experiment.left_out_trained,
+        "of people it does not know": evaluation.experiment.left_out_strangers,
+    }
+    lines = {}
+    if any(left_out.values()):
+        parts = [f"{counted(count, 'image')} {why}" for why, count in left_out.items() if count]
+        lines["Left out"] = ", and ".join(parts)
+    if evaluation.n_duplicates:
+        copies = counted(evaluation.n_duplicates, "test image")
+        lines["Duplicates"] = f"{copies} identical to a training image, which flatters the rate"
+    if evaluation.settings.features == "gradients" or evaluation.settings.method == "robust":
+        lines["Note"] = TUNING_NOTE
+    return lines
+
+
+TUNING_NOTE = "the accurate recipe was tuned with test images of ORL, Yale A and Yale B in view"
+
+
+def document(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, Any]:
+    """The same as `heading`, for JSON."""
+    experiment = evaluation.experiment
+    protocol = {
+        "split": experiment.rule.text,
+        "repeats": experiment.repeats,
+        "seed": experiment.seed,
+    }
+    return {
+        "dataset": dataset_record(sets[0]),
+        "test_dataset": dataset_record(sets[1]) if sets[1:] else None,
+        "settings": protocol | asdict(evaluation.settings),
+        "splits": len(experiment.splits),
+        "train_images": int(experiment.splits[0].trains.sum()),
+        "duplicates_across_split": evaluation.n_duplicates,
+        "left_out": {
+            "trained_on": experiment.left_out_trained,
+            "unknown_people": experiment.left_out_strangers,
+        },
+    }

@@ -7,7 +7,7 @@ from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import first_few
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import counted, facts, table
+from eigenfaces.output.text import Table, counted, facts
 
 _LINES = 50
 
@@ -29,12 +29,12 @@ def dataset_printout(faces: FaceSet) -> Printout:
         "Duplicates": f"{counted(len(duplicates), 'group')} of identical images, all kept",
     }
     rows = [[person, str(len(its)), its[0], its[-1]] for person, its in names_of.items()]
-    people = table(["person", "images", "first", "last"], rows, {"person", "first", "last"})
+    people = Table(["person", "images", "first", "last"], rows, {"person", "first", "last"})
     reasons = [
         f"Skipped {count}, {reason}: {first_few([n for n in skipped if skipped[n] == reason])}"
         for reason, count in Counter(skipped.values()).items()
     ]
-    copies = [f"Identical: {first_few(group, 5)}" for group in duplicates]
+    copies = Table.of([{"identical": first_few(group, 5)} for group in duplicates], {"identical"})
 
     document = {
         "dataset": conditions.dataset_record(faces),
@@ -48,11 +48,5 @@ def dataset_printout(faces: FaceSet) -> Printout:
         {"image": name, "person": person} for name, person in zip(names, labels, strict=True)
     ]
     return Printout(
-        [facts(summary), _shortened(people), reasons, _shortened(copies)], records, document
+        [facts(summary), people.lines(_LINES), reasons, copies.lines(_LINES)], records, document
     )
-
-
-def _shortened(lines: list[str]) -> list[str]:
-    if len(lines) <= _LINES + 1:
-        return lines
-    return [*lines[:_LINES], f".. and {len(lines) - _LINES} more; --format json gives them all."]

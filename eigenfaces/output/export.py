@@ -12,7 +12,10 @@ from eigenfaces.recognition.model import Model
 
 def matrix_files(model: Model, held_out: FaceSet) -> dict[str, Writer]:
     """Return writers by file name, such that projections = (image - mean) @ kl_matrix."""
+    height = model.projections.shape[1] // model.dims
+    lines = [f"_line_{line}" for line in range(1, height + 1)] if height > 1 else [""]
     components = [f"component_{number}" for number in model.components]
+    coordinates = [component + line for component in components for line in lines]
 
     def numbers(header: list[str], matrix: Floats) -> Writer:
         rows = (matrix[row].tolist() for row in track(range(len(matrix)), "Writing numbers"))
@@ -21,12 +24,14 @@ def matrix_files(model: Model, held_out: FaceSet) -> dict[str, Writer]:
     def projections(faces: FaceSet, matrix: Floats) -> Writer:
         columns = zip(faces.names.tolist(), faces.labels.tolist(), matrix, strict=True)
         rows = ([name, person, *row.tolist()] for name, person, row in columns)
-        return partial(write_csv, ["image", "person", *components], rows)
+        return partial(write_csv, ["image", "person", *coordinates], rows)
 
-    return {
-        "mean.csv": numbers(["mean"], model.mean[:, None]),
-        "eigenvalues.csv": numbers(["eigenvalue"], model.transform.eigenvalues[:, None]),
-        "kl_matrix.csv": numbers(components, model.basis.T),
+    files = {
+        "eigenvalues.csv": numbers(["eigenvalue"], model.spectrum[:, None]),
         "train_projections.csv": projections(model.gallery, model.projections),
         "test_projections.csv": projections(held_out, model.project(held_out)),
     }
+    if model.arrays.keys() == {"mean", "basis"}:
+        files["mean.csv"] = numbers(["mean"], model.mean[:, None])
+        files["kl_matrix.csv"] = numbers(components, model.basis.T)
+    return files

@@ -42,8 +42,12 @@ def identification_sheet(
 def reconstruction_sheet(results: Sequence[Reconstruction], trained: Sequence[bool]) -> Image:
     strips: list[Strip] = []
     for result, is_trained in zip(results, trained, strict=True):
-        steps = zip(result.images, result.dims, result.rms_errors, strict=True)
-        tiles = [Tile(image, f"{dims} ({rms:.1f})") for image, dims, rms in steps]
         title = f"{face_title(result, is_trained)}: dims (RMS error)"
-        strips += wrapped([Tile(result.original, "original"), *tiles], _TILES_ACROSS, title)
+        strips += wrapped(rebuilt_tiles(result), _TILES_ACROSS, title)
     return draw_sheet(strips)
+
+
+def rebuilt_tiles(result: Reconstruction) -> list[Tile]:
+    steps = zip(result.images, result.dims, result.rms_errors, strict=True)
+    tiles = [Tile(image, f"{dims} ({rms:.1f})") for image, dims, rms in steps]
+    return [Tile(result.original, "original"), *tiles]

@@ -4,19 +4,18 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from eigenfaces.output.text import printable
 
 Row = Iterable[object]
 
 
-@dataclass(frozen=True)
-class Printout:
+class Printout(NamedTuple):
     paragraphs: Sequence[Sequence[str]]  # the text, as groups of lines
     records: Sequence[Mapping[str, object]]  # the CSV rows, keyed by column
     document: Mapping[str, Any]  # the JSON object
+    columns: Sequence[str] = ()  # the CSV header, if it is not the records' keys
 
     def render(self, output_format: str) -> str:
         if output_format == "json":
@@ -25,7 +24,8 @@ class Printout:
             return json.dumps(self.document, indent=2) + "\n"
         if output_format == "csv":
             text = io.StringIO()
-            _write_rows(text, self.records[0], (record.values() for record in self.records))
+            header = self.columns or self.records[0]
+            _write_rows(text, header, (record.values() for record in self.records))
             return text.getvalue()
         return (
             "\n\n".join("\n".join(map(printable, lines)) for lines in self.paragraphs if lines)
@@ -44,7 +44,7 @@ def write_csv(header: Row, rows: Iterable[Row], file: BinaryIO) -> None:
 
 def _write_rows(text: io.StringIO | codecs.StreamWriter, header: Row, rows: Iterable[Row]) -> None:
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(header)
+    writer.writerow(map(_never_a_formula, header))
     writer.writerows(map(_never_a_formula, row) for row in rows)
 
 

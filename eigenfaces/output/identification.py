@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import table
+from eigenfaces.output.text import Table, measured
 from eigenfaces.recognition.identification import Identification
 
 
@@ -23,7 +23,7 @@ def identification_printout(
             record |= {f"person_{rank}": person, f"distance_{rank}": distance}
         records.append(record)
         rows.append(
-            [f"{cell:,.0f}" if isinstance(cell, float) else str(cell) for cell in record.values()]
+            [measured(cell) if isinstance(cell, float) else str(cell) for cell in record.values()]
         )
 
     ranks = [f"#{rank}" for rank in range(2, len(results[0].candidates) + 1)]
@@ -31,8 +31,10 @@ def identification_printout(
     verdicts = Counter(result.verdict for result in results)
     summary = [
         ", ".join(f"{verdict}: {count}" for verdict, count in verdicts.most_common()),
-        f"A match is within a squared distance of {match_distance:,.0f}, "
+        f"A match is within a distance of {measured(match_distance)}, "
         f"set to let in at most {false_accept * 100:g}% of strangers' photos.",
     ]
     document = {"false_accept": false_accept, "match_distance": match_distance, "results": entries}
-    return Printout([table(header, rows, {*header[:3], *ranks}), summary], records, document)
+    return Printout(
+        [Table(header, rows, {*header[:3], *ranks}).lines(), summary], records, document
+    )

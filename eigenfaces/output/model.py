@@ -4,22 +4,27 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from eigenfaces import kl
 from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import counted, facts
 from eigenfaces.recognition.model import Model
+from eigenfaces.recognition.plugins import load_method
 
 
 def training_printout(
-    model: Model, faces: FaceSet, files: Sequence[Path], next_commands: Sequence[str]
+    model: Model,
+    experiment: Experiment,
+    faces: FaceSet,
+    files: Sequence[Path],
+    next_commands: Sequence[str],
 ) -> Printout:
     n_held_out = len(faces) - len(model.gallery)
     held_out = f"{counted(n_held_out, 'image')}, to test on; --split all trains on them too"
     lines = {
         "Data": conditions.dataset_text(faces),
-        "Trained on": f"{conditions.training_images_text(model.settings)} ({len(model.gallery)})",
+        "Trained on": conditions.training_text(experiment),
         "Held out": held_out if n_held_out else "no images",
     }
     basis = basis_printout(model, model.dims, files, lines)
@@ -32,17 +37,20 @@ def basis_printout(
     model: Model, count: int, files: Sequence[Path], heading: dict[str, str] | None = None
 ) -> Printout:
     """Describe the model's first `count` eigenfaces, and the files that were written."""
-    rank = len(model.transform.eigenvalues)
+    rank = len(model.spectrum)
     eigenvalues = model.eigenvalues[:count].tolist()
-    energies = kl.cumulative_energy(model.transform.eigenvalues, model.settings.skip).tolist()
+    energies = model.energies.tolist()
     energy = energies[count - 1]
+    noun = "eigenface" if model.settings.method == "eigenfaces" else "component"
     largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in eigenvalues[:3])
     lines = (heading or {"Gallery": conditions.dataset_text(model.gallery)}) | {
-        "Method": conditions.basis_text(model.settings),
-        "Basis": f"{count} of {counted(rank, 'eigenface')}, {energy:.2%} of the energy",
+        "Method": conditions.recogniser_text(model.settings),
+        "Basis": f"{count} of {counted(rank, noun)}, {energy:.2%} of the energy",
         "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",
         "Wrote": _files_text(files),
     }
+    if not load_method(model.settings.method).reduces:
+        del lines["Basis"], lines["Eigenvalues"]
     records = [
         {"component": component, "eigenvalue": eigenvalue, "energy": so_far}
         for component, eigenvalue, so_far in zip(
@@ -50,7 +58,7 @@ def basis_printout(
         )
     ]
     document = {
-        "settings": asdict(model.settings),
+        "settings": {"split": model.split} | asdict(model.settings),
         "train_images": len(model.gallery),
         "rank": rank,
         "dims": count,

@@ -1,35 +1,54 @@
 """Plots, drawn without pyplot so that no window or global state is involved."""
 
+import warnings
+from collections.abc import Sequence
+from itertools import groupby
 from typing import BinaryIO
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from eigenfaces import kl
 from eigenfaces.arrays import Floats
-from eigenfaces.experiments.evaluation import Evaluation
+from eigenfaces.experiments.evaluation import Evaluation, Score
+from eigenfaces.output.fonts import drawable, is_chinese
+from eigenfaces.output.text import printable
+from eigenfaces.recognition.model import Model
 
-_BLUE, _ORANGE = "#1f5fa8", "#c8551b"
+BLUE, ORANGE = "#1f5fa8", "#c8551b"
 
 
 def rate_plot(evaluation: Evaluation) -> Figure:
+    figure, axes = new_plot()
     scores, best = evaluation.scores, evaluation.best
-    figure = Figure(figsize=(7, 4.2), layout="constrained")
-    axes = figure.subplots()
-    axes.plot([s.dims for s in scores], [s.rate for s in scores], ".-", color=_BLUE)
-    if len(scores) > 1:
-        label = f"best, picked on the test set: {best.rate:.1%} at {best.dims} dims"
-        axes.plot(best.dims, best.rate, "o", color=_ORANGE, label=label)
-        axes.legend(loc="best")
-    axes.set_title(f"{evaluation.n_train} training images, {best.total} test images")
-    axes.set(xlabel="Dimensions kept", ylabel="Recognition rate")
-    low, high = axes.get_ylim()
-    axes.set_ylim(max(low, -0.005), min(high, 1.005))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    _count_along(axes)
+    sizes = [list(its) for _, its in groupby(scores, lambda score: score.train_size)]
+    if len(sizes) == len(scores) > 1:
+        _curve(axes, [score.train_size or 0 for score in scores], scores, BLUE)
+        axes.set_xlabel("Training images of each person")
+    elif len(sizes) > 1:
+        colours = matplotlib.colormaps["viridis"](np.linspace(0.9, 0, len(sizes)))
+        for its, colour in zip(sizes, colours, strict=True):
+            dims, rates = [score.dims for score in its], [score.rate for score in its]
+            axes.plot(dims, rates, ".-", ms=3, color=colour, label=str(its[0].train_size))
+        figure.legend(title="Training images\nof each person", loc="outside right center")
+        axes.set_xlabel("Dimensions kept")
+    else:
+        _curve(axes, [score.dims for score in scores], scores, BLUE)
+        if len(scores) > 1:
+            label = f"best, picked on the test set: {best.rate:.1%} at {best.dims} dims"
+            axes.plot(best.dims, best.rate, "o", color=ORANGE, label=label)
+        axes.set_xlabel("Dimensions kept")
+    if len(sizes) in (1, len(scores)):
+        axes.legend(loc="lower right")
+    axes.set_ylabel("Recognition rate")
+    rates_up(axes)
+    count_along(axes)
     return figure
 
 
@@ -40,31 +59,113 @@ def spectrum_plot(eigenvalues: Floats) -> Figure:
     figure = Figure(figsize=(10, 4), layout="constrained")
     left, right = figure.subplots(1, 2)
 
-    left.semilogy(components, eigenvalues, style, color=_BLUE)
+    left.semilogy(components, eigenvalues, style, color=BLUE)
     left.set(title="Eigenvalue spectrum", xlabel="Component", ylabel="Eigenvalue")
 
-    right.plot(components, energy, style, color=_BLUE)
+    right.plot(components, energy, style, color=BLUE)
     shares = [0.8, 0.9, 0.95, 0.99]
     needed = kl.dims_for_energy(eigenvalues, shares)
     for share, dims, marker in zip(shares, needed, "osD^", strict=True):
-        right.plot(dims, energy[dims - 1], marker, color=_ORANGE, label=f"{share:.0%} needs {dims}")
+        right.plot(dims, energy[dims - 1], marker, color=ORANGE, label=f"{share:.0%} needs {dims}")
     right.legend(loc="lower right")
     right.set(title="Cumulative energy", xlabel="Dimensions kept", ylim=(0, 1.03))
     right.yaxis.set_major_formatter(PercentFormatter(1))
 
-    _count_along(left)
-    _count_along(right)
+    count_along(left)
+    count_along(right)
+    return figure
+
+
+def projection_plot(model: Model) -> Figure:
+    """The gallery on the first two components, with the first ten people marked."""
+    figure, axes = new_plot(7, 5)
+    columns = model.projections.reshape(len(model.gallery), model.dims, -1)[:, :2].mean(axis=2)
+    across, up = columns[:, 0], columns[:, -1]
+    people, names = model.gallery.person_numbers, model.gallery.people[:10]
+    axes.plot(across[people >= 10], up[people >= 10], ".", color="0.8")
+    marks = [
+        axes.plot(
+            across[people == number], up[people == number], "os^Dv"[number % 5], color=f"C{number}"
+        )[0]
+        for number in range(len(names))
+    ]
+    legend = figure.legend(marks, [_label(name) for name in names], loc="outside right center")
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    axes.set(
+        xlabel=f"Component {model.components[0]}", ylabel=f"Component {model.components[:2][-1]}"
+    )
     return figure
 
 
 def write_plot(figure: Figure, picture_format: str, file: BinaryIO) -> None:
+    # An SVG keeps its text as text, for the viewer to find a font. Other formats need one now.
+    if picture_format != "svg":
+        for text in figure.findobj(Text):
+            if is_chinese(text.get_text()):
+                text.set_fontproperties(
+                    FontProperties(fname=drawable(text.get_text())[1], size=text.get_fontsize())
+                )
     # With no date and no random ids in it, the same result gives the same file.
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(picture_format)
-    with matplotlib.rc_context({"svg.hashsalt": "eigenfaces"}):
+    with (
+        matplotlib.rc_context({"svg.hashsalt": "eigenfaces", "svg.fonttype": "none"}),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         figure.savefig(file, format=picture_format, dpi=150, metadata=undated)
 
 
-def _count_along(axes: Axes) -> None:
+def texts_in(figure: Figure) -> list[str]:
+    return [text.get_text() for text in figure.findobj(Text)]
+
+
+def new_plot(width: float = 7, height: float = 4.2) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    axes = figure.subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    return figure, axes
+
+
+def name_ticks(
+    axis: Axis,
+    names: Sequence[str],
+    places: Sequence[float] | None = None,
+    rotation: float = 0,
+    size: float = 8,
+    longest: int = 16,
+) -> None:
+    """Label an axis with users' text, which is never read as a formula."""
+    labels = [_label(name, longest) for name in names]
+    axis.set_ticks(
+        places or range(len(names)), labels, parse_math=False, rotation=rotation, size=size
+    )
+
+
+def rates_up(axes: Axes) -> None:
+    low, high = axes.get_ylim()
+    axes.set_ylim(max(low, 0), min(high, 1 + (1 - max(low, 0)) / 40))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def count_along(axes: Axes) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1, steps=[1, 2, 5, 10]))
     axes.grid(alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)
+
+
+def _label(name: str, longest: int = 16) -> str:
+    name = printable(name).encode(errors="backslashreplace").decode()
+    return name if len(name) <= longest else f"{name[: longest - 1]}…"
+
+
+def _curve(axes: Axes, places: Sequence[int], scores: Sequence[Score], colour: str) -> None:
+    axes.plot(places, [score.rate for score in scores], ".-", color=colour)
+    low, high = np.transpose(
+        [s.interval or (s.mean - (s.std or 0), s.mean + (s.std or 0)) for s in scores]
+    )
+    label = "95% interval" if scores[0].interval else "standard deviation of the splits"
+    if len(scores) == 1:
+        axes.vlines(places, low, high, color=colour, alpha=0.4, label=label)
+    else:
+        axes.fill_between(places, low, high, color=colour, alpha=0.12, linewidth=0, label=label)

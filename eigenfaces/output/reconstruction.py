@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import table
+from eigenfaces.output.text import Table
 from eigenfaces.recognition.reconstruction import Reconstruction
 
 
@@ -27,7 +27,7 @@ def reconstruction_printout(results: Sequence[Reconstruction], trained: Sequence
             for dims, squared, rms in steps
         ]
         rows = [[str(dims), f"{squared:,.0f}", f"{rms:.2f}"] for dims, squared, rms in steps]
-        lines = table(["dims", "squared error", "RMS, in grey levels"], rows)
+        lines = Table(["dims", "squared error", "RMS, in grey levels"], rows).lines()
         paragraphs.append([face_title(result, is_trained), *lines])
     return Printout(paragraphs, records, {"results": records})
 

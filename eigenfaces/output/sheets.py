@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -10,15 +9,11 @@ from typing import BinaryIO, NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from eigenfaces.arrays import Pixels
-from eigenfaces.output.text import printable
+from eigenfaces.output.fonts import drawable
 
 _GAP = 8
 _FONT_SIZE = 13
 _LINE = _FONT_SIZE + 6
-_CHINESE_FONTS = (
-    *("msyh.ttc", "simhei.ttf", "simsun.ttc", "PingFang.ttc", "Hiragino Sans GB.ttc"),
-    *("NotoSansCJK-Regular.ttc", "NotoSansCJK-VF.ttc", "wqy-microhei.ttc", "wqy-zenhei.ttc"),
-)
 
 
 class Tile(NamedTuple):
@@ -70,36 +65,16 @@ def write_image(picture: Pixels | Image.Image, file: BinaryIO, image_format: str
     image.save(file, image_format)
 
 
-def lacks_font_for(texts: Sequence[str]) -> bool:
-    return any(map(_is_chinese, texts)) and _chinese_font() is None
-
-
 def _write(
     draw: ImageDraw.ImageDraw, text: str, place: tuple[int, int], room: int, anchor: str
 ) -> None:
-    text = printable(text)[-200:]
-    font = _chinese_font() if _is_chinese(text) else _latin_font()
-    if font is None:  # Code points at least tell names apart, where empty boxes would not.
-        font, text = _latin_font(), text.encode("latin-1", "backslashreplace").decode("latin-1")
+    text, font_file = drawable(text[-200:])
+    font = _font(font_file)
     while len(text) > 2 and font.getlength(text) > room:
         text = f"…{text[2:]}"  # The end of a path says most.
     draw.text(place, text, "black", font, anchor)
 
 
-def _is_chinese(text: str) -> bool:
-    return max(text, default="") >= "\u2e80"
-
-
 @cache
-def _latin_font() -> ImageFont.FreeTypeFont:
-    from matplotlib import get_data_path
-
-    return ImageFont.truetype(Path(get_data_path(), "fonts/ttf/DejaVuSans.ttf"), _FONT_SIZE)
-
-
-@cache
-def _chinese_font() -> ImageFont.FreeTypeFont | None:
-    for name in _CHINESE_FONTS:
-        with suppress(OSError):
-            return ImageFont.truetype(name, _FONT_SIZE)
-    return None
+def _font(file: Path) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(file, _FONT_SIZE)

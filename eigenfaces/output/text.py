@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Container, Mapping, Sequence
+from typing import NamedTuple
 
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
@@ -12,16 +13,29 @@ def facts(values: Mapping[str, str]) -> list[str]:
     return [f"{name + ':':{width}}{value}" for name, value in values.items()]
 
 
-def table(
-    header: Sequence[str], rows: Sequence[Sequence[str]], words: Container[str] = ()
-) -> list[str]:
-    """Columns aligned on the right, but for those whose headings are among `words`."""
-    columns = []
-    for column in zip(header, *rows, strict=True):
-        width = max(map(_width, column))
-        pads = [(cell, " " * (width - _width(cell))) for cell in column]
-        columns.append([cell + pad if column[0] in words else pad + cell for cell, pad in pads])
-    return ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+class Table(NamedTuple):
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    words: Container[str] = ()  # the headings of the columns that are aligned on the left
+
+    @classmethod
+    def of(cls, rows: Sequence[Mapping[str, str]], words: Container[str] = ()) -> "Table":
+        return cls(list(rows[0]) if rows else [], [list(row.values()) for row in rows], words)
+
+    def lines(self, most_rows: int | None = None) -> list[str]:
+        columns = []
+        for column in zip(self.header, *self.rows[:most_rows], strict=True):
+            width, on_left = max(map(_width, column)), column[0] in self.words
+            pads = [(cell, " " * (width - _width(cell))) for cell in column]
+            columns.append([cell + pad if on_left else pad + cell for cell, pad in pads])
+        lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+        if n_more := len(self.rows) - len(self.rows[:most_rows]):
+            lines.append(f".. and {n_more} more; --format json gives them all.")
+        return lines
+
+
+def measured(distance: float) -> str:
+    return f"{distance:,.0f}" if distance >= 1000 else f"{distance:.3f}"
 
 
 def printable(text: str) -> str:

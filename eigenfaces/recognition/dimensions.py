@@ -1,50 +1,76 @@
 """Settles how many dimensions to keep, once the eigenvalues are known."""
 
+from typing import NamedTuple
+
 from eigenfaces import kl
 from eigenfaces.arrays import Floats
-from eigenfaces.choices import DEFAULT_DIMS, Dims, Energy, parse_dims, parse_energy
+from eigenfaces.choices import Dims, Energy, parse_dims, parse_energy
 from eigenfaces.errors import DataError, UsageError
+from eigenfaces.recognition.fitting import check_rank
+from eigenfaces.recognition.plugins import load_method
+from eigenfaces.recognition.settings import Settings
 
 
-def choose_dims(
-    eigenvalues: Floats,
-    skip: int,
-    dims: Dims | None,
-    energy: Energy | None,
-    model_dims: int | None = None,
-) -> list[int]:
-    """Return the ascending numbers of dimensions that `dims`, `energy` or the default asks for.
+class Wanted(NamedTuple):
+    """The dimensions asked for: by number, by energy or, with neither, the method's default."""
 
-    `model_dims` is the most that a trained model can give; otherwise the rank sets the limit.
-    """
-    rank = len(eigenvalues)
-    if rank == 0:
-        raise DataError("The training images are all the same. Train on at least two that differ.")
-    if skip >= rank:
-        raise DataError(
-            f"--skip {skip} leaves nothing: the training images have rank {rank}. "
-            f"Use --skip {rank - 1} or less."
+    dims: list[int] | None = None
+    energy: list[float] | None = None
+    or_fewer: bool = False  # whether to make do with what there is
+
+    @classmethod
+    def parse(cls, dims: Dims | None, energy: Energy | None) -> "Wanted":
+        if dims is not None and energy is not None:
+            raise UsageError("--dims and --energy both say how much to keep. Give only one.")
+        return cls(
+            None if dims is None else parse_dims(dims),
+            None if energy is None else parse_energy(energy),
         )
-    available = model_dims or rank - skip
 
-    if dims is not None and energy is not None:
-        raise UsageError("--dims and --energy both say how much to keep. Give only one.")
-    if dims is not None:
-        chosen = parse_dims(dims)
-    elif energy is not None:
-        chosen = _dims_for_energy(eigenvalues, parse_energy(energy), skip)
-    else:
-        first = DEFAULT_DIMS[0] if available > DEFAULT_DIMS[0] else 1
-        chosen = list(range(first, min(DEFAULT_DIMS[-1], available) + 1))
+    def settle(
+        self, eigenvalues: Floats, settings: Settings, model_dims: int | None = None
+    ) -> list[int]:
+        """Return ascending numbers of dimensions; by energy, one for each share.
 
-    if chosen[-1] > available:
+        `model_dims` is the most that a trained model can give; otherwise the rank sets the limit.
+        """
+        method, rank, skip = load_method(settings.method), check_rank(eigenvalues), settings.skip
+        if not method.reduces:
+            if (self.energy or self.dims not in (None, [rank])) and not self.or_fewer:
+                raise UsageError(
+                    f"--method {settings.method} keeps all. Leave out --dims and --energy."
+                )
+            return [rank]
+        has = (
+            "the training images have rank"
+            if settings.method == "eigenfaces"
+            else f"{method.title} here has rank"
+        )
+        if skip >= rank:
+            raise DataError(f"--skip {skip} leaves nothing: {has} {rank}. Use {rank - 1} or less.")
+        available = model_dims or rank - skip
+
+        if self.energy:
+            chosen = _dims_for_energy(eigenvalues, self.energy, skip)
+        else:
+            chosen = self.dims or _shrunk(method.default_dims, available)
+        if chosen[-1] <= available:
+            return chosen
+        if self.or_fewer:
+            return [*(dims for dims in chosen if dims < available), available]
         if model_dims:
             limit = f"the model has {available}. Ask for less, or train again with more --dims"
         else:
             skipped = f" and --skip drops {skip}" if skip else ""
-            limit = f"the training images have rank {rank}{skipped}. Ask for {available} or fewer"
+            limit = f"{has} {rank}{skipped}. Ask for {available} or fewer"
         raise DataError(f"Cannot keep {chosen[-1]} dimensions: {limit}.")
-    return chosen
+
+
+def _shrunk(default: range, available: int) -> list[int]:
+    last = min(default[-1], available)
+    if len(default) == 1:
+        return [last]
+    return list(range(default[0] if available > default[0] else 1, last + 1))
 
 
 def _dims_for_energy(eigenvalues: Floats, shares: list[float], skip: int) -> list[int]:
@@ -55,4 +81,4 @@ def _dims_for_energy(eigenvalues: Floats, shares: list[float], skip: int) -> lis
             f"--energy {shares[-1]:g} cannot be reached: the components after --skip hold "
             f"{left:.2%} of the energy. Ask for less than that, or use --dims."
         )
-    return sorted(set(counts))
+    return counts

@@ -18,8 +18,8 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
         raise UsageError("The name is empty. Say who is in the photos.")
     gallery = model.gallery
     [person] = spelled_as(gallery.people, [name.strip()])
-    projections, residuals = model.project_with_residuals(photos)
-    if unlike := photos.names[residuals > model.thresholds.max_residual].tolist():
+    projections = model.project(photos)
+    if unlike := photos.names[~model.thresholds.face_check.near_face_space(photos.images)].tolist():
         raise DataError(
             f"The model sees no face in {first_few(unlike)}. Crop each photo to the face as the "
             "training images are, or add it to the training data and train again."
@@ -36,23 +36,18 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
         is_new[repeated] = False
 
     new = photos.select(is_new)
-    gallery = replace(
-        gallery,
-        images=np.concatenate([gallery.images, new.images]),
-        labels=np.concatenate([gallery.labels, np.full(len(new), person)]),
-        names=np.concatenate([gallery.names, new.names]),
-    )
+    gallery = gallery.followed_by(replace(new, labels=np.full(len(new), person)))
     enrolled = np.concatenate([model.enrolled, np.ones(len(new), bool)])
     # Every face added is one more that a stranger may resemble.
     thresholds = calibrate(gallery, enrolled, model.settings, model.dims)
     if not thresholds.n_people:  # Too few of the trained people are left to go by.
-        thresholds = replace(model.thresholds, face_outlines=thresholds.face_outlines)
+        thresholds = model.thresholds._replace(face_check=thresholds.face_check)
     return replace(
         model,
         gallery=gallery,
         enrolled=enrolled,
         projections=np.concatenate([model.projections, projections[is_new]]),
-        thresholds=thresholds,
+        known_thresholds=thresholds,
     )
 
 
@@ -70,4 +65,5 @@ def remove_person(model: Model, name: str) -> Model:
         gallery=model.gallery.select(stays),
         enrolled=model.enrolled[stays],
         projections=model.projections[stays],
+        known_thresholds=model.thresholds,
     )

@@ -1,6 +1,7 @@
 """Who is in a photo: a known person, a stranger, or nobody."""
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -11,7 +12,6 @@ from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import UsageError
 from eigenfaces.progress import track
 from eigenfaces.recognition.model import Model
-from eigenfaces.recognition.nearest import squared_distances
 
 Verdict = Literal["match", "unknown", "not-a-face"]
 
@@ -20,7 +20,7 @@ _PHOTOS_AT_ONCE = 256
 
 class Candidate(NamedTuple):
     person: str
-    distance: float  # squared, in the model's dimensions
+    distance: float  # by the model's metric
     place: int  # of the person's nearest image in the gallery
 
 
@@ -28,7 +28,7 @@ class Candidate(NamedTuple):
 class Identification:
     file: str
     verdict: Verdict
-    candidates: tuple[Candidate, ...]  # the nearest people, nearest first
+    candidates: tuple[Candidate, ...]  # the person named, then the others by distance
 
     @property
     def nearest(self) -> str:
@@ -50,34 +50,35 @@ def identify(
     if top < 1:
         raise UsageError(f"--top must be 1 or more, not {top}.")
     limit = match_distance(model, false_accept)
-    labels = model.gallery.labels.tolist()
+    labels, matcher = model.gallery.labels.tolist(), model.matcher()
 
     results = []
     for first in track(range(0, len(photos), _PHOTOS_AT_ONCE), "Identifying"):
         batch = photos.select(slice(first, first + _PHOTOS_AT_ONCE))
-        projections, residuals = model.project_with_residuals(batch)
-        are_faces = model.thresholds.are_faces(batch.images, residuals)
-        distances = squared_distances(projections, model.projections)
-        for name, is_face, to_gallery in zip(
-            batch.names.tolist(), are_faces, distances, strict=True
+        distances = np.vstack(list(matcher.distances(model.project(batch))))
+        are_faces = model.thresholds.face_check.are_faces(batch.images)
+        for name, is_face, to_gallery, chosen in zip(
+            batch.names.tolist(), are_faces, distances, matcher.choose(distances), strict=True
         ):
-            candidates = _nearest_people(to_gallery, labels, top)
+            candidates = _candidates(to_gallery, chosen, labels, top)
             verdict: Verdict = "match" if candidates[0].distance <= limit else "unknown"
             results.append(Identification(name, verdict if is_face else "not-a-face", candidates))
     return results
 
 
 def match_distance(model: Model, false_accept: float | None = None) -> float:
-    """Return the largest squared distance that counts as a match."""
+    """Return the largest distance that counts as a match."""
     rate = model.false_accept if false_accept is None else parse_false_accept(false_accept)
     # A gallery image always matches itself, though a saved basis is rounded.
-    rounding = 1e-9 * float(model.transform.eigenvalues.sum())
+    rounding = 1e-6 * float(next(model.matcher().distances(model.projections[:1])).mean())
     return max(model.thresholds.match_distance(rate), rounding)
 
 
-def _nearest_people(distances: Floats, labels: list[str], count: int) -> tuple[Candidate, ...]:
+def _candidates(
+    distances: Floats, chosen: int, labels: list[str], count: int
+) -> tuple[Candidate, ...]:
     found: dict[str, Candidate] = {}
-    for place in np.argsort(distances, kind="stable"):
+    for place in chain([chosen], np.argsort(distances, kind="stable") if count > 1 else []):
         person = labels[place]
         found.setdefault(person, Candidate(person, float(distances[place]), int(place)))
         if len(found) == count:

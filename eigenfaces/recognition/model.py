@@ -1,33 +1,49 @@
-"""A trained recogniser: the KL basis, and the gallery of known faces projected on it."""
+"""A trained recogniser, and the gallery of known faces projected by it."""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from eigenfaces import kl
-from eigenfaces.arrays import Floats, Mask
-from eigenfaces.choices import Dims, Energy
-from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
 from eigenfaces.errors import DataError
-from eigenfaces.recognition.dimensions import choose_dims
-from eigenfaces.recognition.likeness import residual_ratios
-from eigenfaces.recognition.settings import Settings
+from eigenfaces.recognition.matching import Matcher, spread_of, without_skipped
+from eigenfaces.recognition.plugins import load_method
+from eigenfaces.recognition.pool import Pool, describe
 from eigenfaces.recognition.thresholds import Thresholds, calibrate
+
+if TYPE_CHECKING:
+    from eigenfaces.arrays import Floats, Mask
+    from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.recognition.dimensions import Wanted
+    from eigenfaces.recognition.fitting import Arrays
+    from eigenfaces.recognition.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     settings: Settings
-    transform: kl.Transform  # its basis has the skipped components first, then the kept ones
+    split: str
+    dims: int
+    spectrum: Floats  # every eigenvalue, those of the skipped and the dropped components too
+    arrays: Arrays  # what the method projects with; skipped components first, then the kept ones
     gallery: FaceSet
-    projections: Floats  # (len(gallery), dims)
+    projections: Floats
+    spread: Floats  # of the trained images' projections
     enrolled: Mask  # the gallery images that were added after training
-    thresholds: Thresholds
-    false_accept: float
+    false_accept: float = DEFAULT_FALSE_ACCEPT
+    known_thresholds: Thresholds | None = None
 
-    @property
-    def dims(self) -> int:
-        return int(self.projections.shape[1])
+    @cached_property
+    def thresholds(self) -> Thresholds:
+        """Calibrated on first use: a model that is only drawn or scored needs none."""
+        return self.known_thresholds or calibrate(
+            self.gallery, self.enrolled, self.settings, self.dims
+        )
 
     @property
     def components(self) -> range:
@@ -36,40 +52,43 @@ class Model:
 
     @property
     def mean(self) -> Floats:
-        return self.transform.mean
+        return self.arrays["mean"]
 
     @property
     def basis(self) -> Floats:
-        """The kept eigenfaces, (dims, height * width)."""
-        return self.transform.basis[self.settings.skip :]
+        """The kept axes; for eigenfaces, (dims, height * width)."""
+        return self.arrays["basis"][self.settings.skip :]
 
     @property
     def eigenvalues(self) -> Floats:
-        """The eigenvalues of the kept eigenfaces."""
-        return self.transform.eigenvalues[self.settings.skip :][: self.dims]
+        """The eigenvalues of the kept components."""
+        return self.spectrum[self.settings.skip :][: self.dims]
+
+    @property
+    def energies(self) -> Floats:
+        """The share of the whole energy in the first 1, 2 .. kept components."""
+        return kl.cumulative_energy(self.spectrum, self.settings.skip)[: self.dims]
 
     @property
     def energy(self) -> float:
-        """The share of the whole energy that the kept eigenfaces hold."""
-        cumulative = kl.cumulative_energy(self.transform.eigenvalues, self.settings.skip)
-        return float(cumulative[self.dims - 1])
+        return float(self.energies[-1])
 
-    def choose_dims(self, dims: Dims | None, energy: Energy | None) -> list[int]:
+    def choose_dims(self, wanted: Wanted) -> list[int]:
         """Return the numbers of dimensions asked for, refusing more than the model keeps."""
-        return choose_dims(self.transform.eigenvalues, self.settings.skip, dims, energy, self.dims)
+        return sorted(set(wanted.settle(self.spectrum, self.settings, self.dims)))
 
     def project(self, faces: FaceSet) -> Floats:
-        """Return the faces' (len(faces), dims) coordinates on the kept eigenfaces."""
+        """Return the faces' coordinates on the kept components."""
         self.check_size(faces)
-        return self.transform.project(faces.rows)[:, self.settings.skip :]
+        if not faces:
+            return self.projections[:0]
+        rows = describe(faces.images, self.settings.features)
+        points = load_method(self.settings.method).project(self.arrays, rows)
+        return without_skipped(points, self.settings, self.dims)
 
-    def project_with_residuals(self, faces: FaceSet) -> tuple[Floats, Floats]:
-        """Return the faces' coordinates, and how much of each face they fail to explain."""
-        self.check_size(faces)
-        projections = self.transform.project(faces.rows)
-        lengths = np.array([row @ row for row in (row - self.mean for row in faces.rows)])
-        ratios = residual_ratios(faces.rows, lengths, projections)
-        return projections[:, self.settings.skip :], ratios
+    def matcher(self) -> Matcher:
+        people = self.gallery.person_numbers
+        return Matcher(self.settings, self.dims, self.projections, people, self.spread)
 
     def check_size(self, faces: FaceSet) -> None:
         gallery = self.gallery
@@ -81,18 +100,14 @@ class Model:
             )
 
 
-def build_model(
-    gallery: FaceSet,
-    settings: Settings,
-    dims: Dims | None,
-    energy: Energy | None,
-    false_accept: float,
-) -> Model:
-    """Fit the basis to the gallery, keeping the most dimensions that are asked for."""
-    solution = kl.solve(gallery.rows, settings.center)
-    kept = choose_dims(solution.eigenvalues, settings.skip, dims, energy)[-1]
-    transform = solution.transform(settings.skip + kept)
-    projections = transform.project(gallery.rows)[:, settings.skip :]
+def build_model(gallery: FaceSet, split: str, settings: Settings, wanted: Wanted) -> Model:
+    """Fit the recogniser to the gallery, keeping the most dimensions that are asked for."""
+    method, pool = load_method(settings.method), Pool(gallery, settings.features)
+    fit = method.fit(pool, np.arange(len(gallery)), settings)
+    dims = wanted.settle(fit.eigenvalues, settings)[-1]
+    arrays = fit.arrays(settings.skip + dims)
+    points = without_skipped(method.project(arrays, pool.rows), settings, dims)
     enrolled = np.zeros(len(gallery), bool)
-    thresholds = calibrate(gallery, enrolled, settings, kept)
-    return Model(settings, transform, gallery, projections, enrolled, thresholds, false_accept)
+    return Model(
+        settings, split, dims, fit.eigenvalues, arrays, gallery, points, spread_of(points), enrolled
+    )

@@ -1,6 +1,7 @@
 """Saves and loads a model as an .npz of plain arrays. docs/model-file.md gives the format."""
 
 import zipfile
+from dataclasses import asdict, fields
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -9,12 +10,11 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces import kl
 from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.limits import MAX_SET_PIXELS
 from eigenfaces.errors import DataError
 from eigenfaces.files import write_files
-from eigenfaces.recognition.likeness import OUTLINE_LENGTH
+from eigenfaces.recognition.face_check import FaceCheck
 from eigenfaces.recognition.model import Model
 from eigenfaces.recognition.settings import Settings
 from eigenfaces.recognition.thresholds import Thresholds
@@ -23,28 +23,6 @@ FORMAT_VERSION = 1
 MAX_UNPACKED_BYTES = 6 * MAX_SET_PIXELS  # The gallery at one byte a pixel, a full basis at four.
 
 _VERSION_KEY = "eigenfaces_format"
-# For each array, the kind of its dtype and its number of axes.
-_ARRAYS = {
-    "mean": ("f", 1),
-    "eigenvalues": ("f", 1),
-    "basis": ("f", 2),
-    "projections": ("f", 2),
-    "images": ("u", 3),
-    "labels": ("U", 1),
-    "names": ("U", 1),
-    "source": ("U", 0),
-    "split": ("U", 0),
-    "skip": ("i", 0),
-    "center": ("b", 0),
-    "resized": ("b", 0),
-    "enrolled": ("b", 1),
-    "stranger_distances": ("f", 1),
-    "stranger_people": ("i", 0),
-    "max_residual": ("f", 0),
-    "face_outlines": ("f", 2),
-    "min_likeness": ("f", 0),
-    "false_accept": ("f", 0),
-}
 
 
 class NewerModelError(DataError):
@@ -57,28 +35,30 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
 
 
 def write_model(model: Model, file: BinaryIO) -> None:
+    gallery, thresholds = model.gallery, model.thresholds
     arrays: dict[str, Any] = {
         _VERSION_KEY: FORMAT_VERSION,
-        "mean": model.transform.mean,
-        "eigenvalues": model.transform.eigenvalues,
-        "basis": model.transform.basis.astype(np.float32),
+        **asdict(model.settings),
+        "split": model.split,
+        "dims": model.dims,
+        "eigenvalues": model.spectrum,
+        "method_arrays": np.array(list(model.arrays), str),
+        **model.arrays,
         "projections": model.projections,
-        "images": model.gallery.images,
-        "labels": model.gallery.labels.astype(str),
-        "names": model.gallery.names.astype(str),
-        "source": model.gallery.source,
-        "split": model.settings.split,
-        "skip": model.settings.skip,
-        "center": bool(model.settings.center),
-        "resized": model.gallery.reading.resized,
+        "spread": model.spread,
+        "images": gallery.images,
+        "labels": gallery.labels.astype(str),
+        "names": gallery.names.astype(str),
+        "source": gallery.source,
+        "resized": gallery.reading.resized,
         "enrolled": model.enrolled,
-        "stranger_distances": model.thresholds.stranger_distances,
-        "stranger_people": model.thresholds.n_people,
-        "max_residual": model.thresholds.max_residual,
-        "face_outlines": model.thresholds.face_outlines,
-        "min_likeness": model.thresholds.min_likeness,
         "false_accept": model.false_accept,
+        "stranger_distances": thresholds.stranger_distances,
+        "stranger_people": thresholds.n_people,
+        **{f"face_{key}": value for key, value in thresholds.face_check._asdict().items()},
     }
+    if "basis" in arrays:
+        arrays["basis"] = model.arrays["basis"].astype(np.float32)
     np.savez(file, **arrays)
 
 
@@ -127,53 +107,43 @@ def _read_arrays(file: BinaryIO, path: Path) -> dict[str, NDArray[Any]]:
                 f"{path} has model format {version}, and this eigenfaces reads up to "
                 f"{FORMAT_VERSION}. Upgrade eigenfaces."
             )
-        return {key: read(key) for key in _ARRAYS}
+        return {name[:-4]: read(name[:-4]) for name in archive.namelist()}
 
 
 def _assemble(arrays: dict[str, NDArray[Any]]) -> Model:
-    for key, (kind, n_axes) in _ARRAYS.items():
-        array = arrays[key]
-        if (array.dtype.kind, array.ndim) != (kind, n_axes):
-            raise ValueError(f"{key} is {array.dtype} of shape {array.shape}")
-        if kind == "f" and not np.isfinite(array).all():
-            raise ValueError(f"{key} is not finite")
+    if not all(np.isfinite(array).all() for array in arrays.values() if array.dtype.kind == "f"):
+        raise ValueError("a number is not finite")
+    values: dict[str, Any] = {key: a if a.ndim else a.item() for key, a in arrays.items()}
 
-    settings = Settings(str(arrays["split"]), int(arrays["skip"]), bool(arrays["center"]))
-    transform = kl.Transform(arrays["mean"], arrays["eigenvalues"], arrays["basis"])
+    reading = Reading("the model", resized=values["resized"])
     gallery = FaceSet(
-        arrays["images"],
-        arrays["labels"],
-        arrays["names"],
-        str(arrays["source"]),
-        Reading("the model", resized=bool(arrays["resized"])),
+        values["images"], values["labels"], values["names"], values["source"], reading
     )
-    thresholds = Thresholds(
-        arrays["stranger_distances"],
-        int(arrays["stranger_people"]),
-        float(arrays["max_residual"]),
-        arrays["face_outlines"],
-        float(arrays["min_likeness"]),
-    )
+    face_check = FaceCheck(*(values[f"face_{key}"] for key in FaceCheck._fields))
     model = Model(
-        settings,
-        transform,
+        Settings(**{field.name: values[field.name] for field in fields(Settings)}),
+        values["split"],
+        values["dims"],
+        values["eigenvalues"],
+        {key: arrays[key] for key in values["method_arrays"].tolist()},
         gallery,
-        arrays["projections"],
-        arrays["enrolled"],
-        thresholds,
-        float(arrays["false_accept"]),
+        values["projections"],
+        values["spread"],
+        values["enrolled"],
+        values["false_accept"],
+        Thresholds(values["stranger_distances"], values["stranger_people"], face_check),
     )
 
-    n_pixels = gallery.width * gallery.height
+    # Using the model once shows whether its arrays fit, whatever its method.
+    one_face = gallery.select(slice(1))
+    face_check.are_faces(one_face.images)
     if not (
-        len(model.projections) == len(model.enrolled) == len(gallery) > 0
-        and 0 <= thresholds.n_people <= len(thresholds.stranger_distances)
-        and thresholds.face_outlines[0].shape == (OUTLINE_LENGTH,)
+        model.project(one_face).shape[1:] == model.projections.shape[1:] == model.spread.shape
+        and len(model.projections) == len(model.enrolled) == len(gallery) > 0
+        and len(model.eigenvalues) == model.dims > 0 == len(model.spread) % model.dims
+        and (model.enrolled.dtype.kind, gallery.labels.dtype.kind) == ("b", "U")
+        and 0 <= values["stranger_people"] <= len(values["stranger_distances"])
         and 0 < model.false_accept < 1
-        and len(model.eigenvalues) == model.dims > 0
-        and model.mean.shape == (n_pixels,)
-        and model.basis.shape == (model.dims, n_pixels)
-        and (transform.eigenvalues > 0).all()
     ):
         raise ValueError("the arrays do not fit one another")
     return model

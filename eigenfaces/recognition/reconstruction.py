@@ -8,6 +8,8 @@ from eigenfaces.arrays import Floats, Pixels
 from eigenfaces.choices import Dims, Energy
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.errors import UsageError
+from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.model import Model
 
 
@@ -32,9 +34,14 @@ def reconstruct(
 
     By default, from about ten numbers of dims, up to all that the model keeps.
     """
+    if (model.settings.features, model.settings.method) != ("pixels", "eigenfaces"):
+        raise UsageError(
+            "Only eigenfaces of pixels add up to an image again. "
+            "Leave out --features, --method and --preset, or use a model trained without them."
+        )
     if dims is None and energy is None:
         dims = np.ceil(np.arange(1, 11) * model.dims / 10).astype(int).tolist()
-    sweep = model.choose_dims(dims, energy)
+    sweep = model.choose_dims(Wanted.parse(dims, energy))
     check_set_size("The strip", len(faces) * len(sweep), len(model.mean))
 
     results = []

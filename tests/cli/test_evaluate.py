@@ -17,9 +17,10 @@ def test_table_states_the_experiment_and_fits_a_screen(cli):
     assert "40 people, 400 images of 92x112" in text
     assert "first 5 images (200)" in text
     assert dims_shown(text) == [10, 20, 30, 40, 50, 60, 70, 78, 80, 90, 100]
-    assert re.search(r"78 +91\.\d\d% +181 of 200 +90\.5% +best", text)
+    assert re.search(r"78 +91\.\d\d% +181 of 200 +90\.5% +85\.6% to 93\.8% +best", text)
     assert "11 of 91" in text
     assert "picked on the test set" in text
+    assert "--preset accurate" in text.splitlines()[-1]
 
 
 def test_a_short_sweep_is_shown_whole(cli):

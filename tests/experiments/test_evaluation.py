@@ -48,7 +48,11 @@ def test_a_model_is_not_scored_on_its_own_images_even_if_renamed(tiny):
     model = train(tiny.select(tiny.labels != "s10"))
     shuffled = FaceSet(tiny.images[::-1], tiny.labels[::-1], tiny.names)
     result = evaluate_model(model, shuffled)
-    assert (result.best.total, result.left_out_trained, result.left_out_strangers) == (4, 10, 7)
+    assert (
+        result.best.total,
+        result.experiment.left_out_trained,
+        result.experiment.left_out_strangers,
+    ) == (4, 10, 7)
 
 
 def test_a_model_with_nothing_left_to_test_is_refused(tiny):

@@ -77,8 +77,9 @@ def test_test_images_do_not_move_the_thresholds(model, orl):
     images = orl.images.copy()
     images[np.arange(400) % 10 >= 6] = 0
     other = train(replace(orl, images=images).select(slice(320)), split="first:6")
-    for name, value in vars(model.thresholds).items():
-        assert_array_equal(getattr(other.thresholds, name), value)
+    assert_array_equal(other.thresholds.stranger_distances, model.thresholds.stranger_distances)
+    for theirs, ours in zip(other.thresholds.face_check, model.thresholds.face_check, strict=True):
+        assert_array_equal(theirs, ours)
 
 
 def test_a_saved_model_gives_the_same_verdicts(model, orl):

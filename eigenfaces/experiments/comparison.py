@@ -1,0 +1,111 @@
+"""Several recognisers on the same splits, each tested against the first."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
+
+from eigenfaces.errors import UsageError
+from eigenfaces.experiments import statistics
+from eigenfaces.experiments.analysis import Analysis, analyze_experiment
+from eigenfaces.experiments.evaluation import Evaluation, Score
+from eigenfaces.experiments.experiment import Experiment, plan_experiment
+from eigenfaces.progress import track
+from eigenfaces.recognition.dimensions import Wanted
+from eigenfaces.recognition.metrics import METRICS
+from eigenfaces.recognition.plugins import FEATURES, METHODS
+from eigenfaces.recognition.presets import KERNELS, PRESETS
+from eigenfaces.recognition.settings import Recogniser, Settings, choose_settings
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from eigenfaces.choices import Dims, Energy
+    from eigenfaces.datasets.faces import FaceSet
+
+STANDARD = ("eigenfaces", "fisherfaces", "2dpca", "kernel", "none", "lbp+none+chi2", "accurate")
+
+_WORDS = {
+    "preset": PRESETS,
+    "features": FEATURES,
+    "method": METHODS,
+    "metric": METRICS,
+    "kernel": KERNELS,
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    evaluation: Evaluation
+    p_value: float | None  # of the difference from the first entry
+
+    @property
+    def score(self) -> Score:
+        return self.evaluation.scores[0]
+
+
+def compare(
+    faces: FaceSet,
+    recognisers: Sequence[str] = STANDARD,
+    test_faces: FaceSet | None = None,
+    *,
+    dims: Dims | None = None,
+    energy: Energy | None = None,
+    split: str | None = None,
+    repeats: int | None = None,
+    seed: int | None = None,
+    **shared: Unpack[Recogniser],
+) -> list[Entry]:
+    """Run recognisers named like `"fisherfaces"` or `"lbp+eigenfaces+cosine+40"`.
+
+    Each keeps the largest of `dims`, or all it has if fewer, so nothing is picked on the test set.
+    """
+    if len(recognisers) < 2:
+        raise UsageError(
+            "A comparison needs two recognisers. Name more, like eigenfaces fisherfaces."
+        )
+    wanted = Wanted.parse(dims, energy)._replace(or_fewer=True)
+    recipes = [_parse_recogniser(name, shared, wanted) for name in recognisers]
+    experiment = plan_experiment(faces, test_faces, split, repeats, seed)
+
+    entries: list[Entry] = []
+    for name, recipe in track(list(zip(recognisers, recipes, strict=True)), "Recognisers"):
+        analysis = analyze_experiment(experiment, *recipe)
+        if not entries:
+            baseline = analysis
+        p_value = _p_value(experiment, baseline, analysis) if entries else None
+        entries.append(Entry(name, analysis.evaluation, p_value))
+    return entries
+
+
+def _parse_recogniser(name: str, shared: Recogniser, wanted: Wanted) -> tuple[Settings, Wanted]:
+    own: dict[str, Any] = {}
+    for word in re.split(r"\s*\+\s*", name.strip().lower()):
+        option = next((option for option, words in _WORDS.items() if word in words), None)
+        if option is None and word.isdecimal():
+            wanted = Wanted.parse(word, None)
+        elif option is None or own.setdefault(option, word) != word:
+            raise UsageError(
+                f"The recogniser {name!r} is not understood at {word!r}. Join at most one each of "
+                "features, method, metric and dims with +, like lbp+eigenfaces+cosine+40."
+            )
+    if "kernel" in own:
+        own.setdefault("method", "kernel")
+    # A preset is a whole recipe; any other recogniser takes what it does not say from the options.
+    options: dict[str, Any] = {} if "preset" in own else dict(shared)
+    if own.get("method", options.get("method")) != "kernel":
+        options["kernel"] = None
+    return choose_settings(cast(Recogniser, options | own)), wanted
+
+
+def _p_value(experiment: Experiment, first: Analysis, second: Analysis) -> float:
+    [one], [other] = first.evaluation.scores, second.evaluation.scores
+    if one.interval:
+        only_first, only_second = first.right & ~second.right, second.right & ~first.right
+        return statistics.mcnemar_p(int(only_first.sum()), int(only_second.sum()))
+    differences = [b - a for a, b in zip(one.rates, other.rates, strict=True)]
+    n_train = sum(int(split.trains.sum()) for split in experiment.splits)
+    return statistics.resampled_t_p(differences, one.total / n_train)

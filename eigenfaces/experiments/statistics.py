@@ -1,0 +1,49 @@
+"""How sure a rate is, and whether two rates really differ."""
+
+import math
+from collections.abc import Sequence
+
+_Z_95 = 1.959963984540054
+
+
+def wilson_interval(correct: int, total: int) -> tuple[float, float]:
+    """Return the 95 % Wilson score interval of a rate."""
+    middle = correct + _Z_95**2 / 2
+    reach = _Z_95 * math.sqrt(correct * (total - correct) / total + _Z_95**2 / 4)
+    low, high = ((middle + sign * reach) / (total + _Z_95**2) for sign in (-1, 1))
+    return low if correct else 0.0, high if correct < total else 1.0
+
+
+def mean(values: Sequence[float]) -> float:
+    return math.fsum(values) / len(values)
+
+
+def standard_deviation(values: Sequence[float]) -> float:
+    """Of a sample: divided by n - 1."""
+    middle = mean(values)
+    return math.sqrt(math.fsum((value - middle) ** 2 for value in values) / (len(values) - 1))
+
+
+def mcnemar_p(only_first: int, only_second: int) -> float:
+    """Return the exact two-sided p that images which only one side gets right fall so unevenly."""
+    from scipy.special import bdtr
+
+    n_differ = only_first + only_second
+    return (
+        min(1.0, 2 * float(bdtr(min(only_first, only_second), n_differ, 0.5))) if n_differ else 1.0
+    )
+
+
+def resampled_t_p(differences: Sequence[float], test_to_train: float) -> float:
+    """Return the two-sided p of Nadeau and Bengio's corrected t-test on the splits' differences.
+
+    Splits share images, so the variance of their mean does not fall as 1/n. A plain t-test would
+    find any difference real, given enough repeats.
+    """
+    from scipy.special import stdtr
+
+    n_splits, difference = len(differences), abs(mean(differences))
+    error = standard_deviation(differences) * math.sqrt(1 / n_splits + test_to_train)
+    if error < 1e-12:
+        return float(difference < 1e-12)
+    return 2 * float(stdtr(n_splits - 1, -difference / error))

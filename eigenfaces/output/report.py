@@ -1,0 +1,120 @@
+"""A study as one HTML file."""
+
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+
+from eigenfaces import __version__
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.experiments.study import Study
+from eigenfaces.output import conditions, html, plots, score_plots, scores
+from eigenfaces.output.basis import basis_tiles
+from eigenfaces.output.evaluation import rate_cells, sweep_table
+from eigenfaces.output.face_sheets import rebuilt_tiles
+from eigenfaces.output.reconstruction import face_title
+from eigenfaces.output.sheets import Tile, draw_sheet, wrapped
+from eigenfaces.recognition.plugins import load_method
+
+_TILES_ACROSS = 8
+_SCORE_TITLES = {
+    "mistakes": "Mistakes",
+    "people": "Rate for each person",
+    "confusion": "Confusion matrix",
+    "cmc": "Rank-k recognition",
+    "roc": "Verification",
+    "open-set": "Open-set identification",
+}
+
+
+def report_page(study: Study, sets: list[FaceSet], command: str) -> bytes:
+    return html.page(
+        [
+            *_experiment(study, sets),
+            *_basis(study),
+            *_rates(study),
+            *_reconstructions(study),
+            *_scores(study),
+            _reproduction(command),
+        ]
+    )
+
+
+def _experiment(study: Study, sets: list[FaceSet]) -> Iterator[html.Html]:
+    score = study.analysis.evaluation.best
+    cells = ", ".join(f"{name} {cell}" for name, cell in rate_cells(score).items())
+    result = {"Result": f"at {score.dims} dims: {cells}"}
+    faces = sets[0]
+    firsts = [Tile(faces.images[faces.labels == person][0]) for person in faces.people[:42]]
+    yield html.section(
+        "Data and protocol",
+        html.facts(conditions.heading(study.evaluation, sets) | result),
+        html.picture(draw_sheet(wrapped(firsts, 14), 62), "Faces from the data"),
+        html.text(f"The first image of each of {len(firsts)} people."),
+    )
+
+
+def _basis(study: Study) -> Iterator[html.Html]:
+    model = study.model
+    tiles = basis_tiles(model, min(2 * _TILES_ACROSS - 1, model.dims))
+    of_first = " of the first split" * (len(study.evaluation.experiment.splits) > 1)
+    yield html.section(
+        "Mean face and basis",
+        html.text(
+            f"From the {len(model.gallery)} training images{of_first}. In a component's picture, "
+            "zero is mid-grey; its share of the energy stands below it."
+        ),
+        html.picture(draw_sheet(wrapped(tiles, _TILES_ACROSS)), "The mean face and the components"),
+    )
+    if load_method(model.settings.method).reduces:
+        yield html.section(
+            "Spectrum",
+            html.text(f"The {model.dims} dimensions kept hold {model.energy:.2%} of the energy."),
+            html.picture(plots.spectrum_plot(model.spectrum), "Eigenvalues and cumulative energy"),
+        )
+        yield html.section(
+            "Two-dimensional projection",
+            html.text("Each point is a training image. The first ten people are marked."),
+            html.picture(plots.projection_plot(model), "Training images on two components"),
+        )
+
+
+def _rates(study: Study) -> Iterator[html.Html]:
+    table, notes = sweep_table(study.evaluation)
+    yield html.section(
+        "Recognition rate against dimensions",
+        html.picture(plots.rate_plot(study.evaluation), "Recognition rate against dimensions"),
+        html.table(table),
+        *(html.text(note.partition(" --format")[0]) for note in notes),
+    )
+
+
+def _reconstructions(study: Study) -> Iterator[html.Html]:
+    parts = [
+        html.text("Faces rebuilt from plain eigenfaces: dimensions (RMS error in grey levels).")
+    ]
+    for result, is_trained in zip(study.reconstructions, (True, False), strict=True):
+        sheet = draw_sheet(wrapped(rebuilt_tiles(result), _TILES_ACROSS))
+        parts += [html.text(face_title(result, is_trained)), html.picture(sheet, "A face, rebuilt")]
+    yield html.section("Reconstructions", *parts)
+
+
+def _scores(study: Study) -> Iterator[html.Html]:
+    analysis = study.analysis
+    at_dims = f"At {analysis.evaluation.best.dims} dims."
+    for name, title in _SCORE_TITLES.items():
+        if name != "open-set" or analysis.has_open_set:
+            numbers = scores.SCORES[name](analysis)
+            summary = numbers.summary.removesuffix(" The hardest come first.")
+            parts = [
+                html.text(f"{at_dims} {summary}"),
+                html.picture(score_plots.PLOTS[name](analysis), title),
+            ]
+            if name not in ("people", "confusion"):  # Their plots say it all.
+                parts.append(html.table(numbers.table))
+            yield html.section(title, *parts)
+
+
+def _reproduction(command: str) -> html.Html:
+    packages = ", ".join(f"{name} {version(name)}" for name in ("numpy", "pillow", "matplotlib"))
+    versions = f"eigenfaces {__version__}, Python {platform.python_version()}, {packages}"
+    return html.section("To reproduce this", html.text(command, "pre"), html.text(versions))

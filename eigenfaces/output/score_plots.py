@@ -1,0 +1,139 @@
+"""Plots of the closer looks at a recogniser, and of comparisons."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from eigenfaces.experiments.analysis import Analysis, Curve
+from eigenfaces.experiments.comparison import Entry
+from eigenfaces.output.plots import BLUE, ORANGE, count_along, name_ticks, new_plot, rates_up
+
+_MOST_NAMES = 60
+_MOST_MISTAKES = 40
+
+
+def people_plot(analysis: Analysis) -> Figure:
+    counts = analysis.confusion()
+    tested = np.flatnonzero(counts.sum(axis=1))
+    rates = counts.diagonal()[tested] / counts.sum(axis=1)[tested]
+    shown = np.sort(np.argsort(rates, kind="stable")[:_MOST_NAMES])
+    figure, axes = new_plot(9, 3.8)
+    axes.bar(
+        range(len(shown)), rates[shown], color=[BLUE if r == 1 else ORANGE for r in rates[shown]]
+    )
+    name_ticks(axes.xaxis, [analysis.people[person] for person in tested[shown]], rotation=90)
+    title = (
+        "Rate for each person" if len(shown) == len(rates) else f"The {len(shown)} hardest people"
+    )
+    axes.set(title=title, ylabel="Recognition rate", xlim=(-1, len(shown)))
+    rates_up(axes)
+    return figure
+
+
+def confusion_plot(analysis: Analysis) -> Figure:
+    figure, axes = new_plot(8, 7)
+    image = axes.imshow(
+        analysis.confusion(), cmap="Blues", norm=PowerNorm(0.5), interpolation="nearest"
+    )
+    figure.colorbar(image, label="Test images", ticks=MaxNLocator(integer=True), shrink=0.7)
+    if len(analysis.people) <= _MOST_NAMES:
+        name_ticks(axes.xaxis, analysis.people, rotation=90)
+        name_ticks(axes.yaxis, analysis.people)
+    axes.set(title="Confusion matrix", xlabel="Taken for", ylabel="Person")
+    return figure
+
+
+def mistakes_plot(analysis: Analysis) -> Figure:
+    faces, mistakes = analysis.evaluation.experiment.faces, analysis.mistakes()
+    shown = sorted(mistakes, key=lambda mistake: -mistake.times)[:_MOST_MISTAKES]
+    across = max(1, min(5, len(shown)))
+    down = max(1, -(-len(shown) // across))
+    tile_height = 0.95 * min(faces.height / faces.width, 2)
+    figure = Figure(
+        figsize=(max(2.1 * across, 5), (tile_height + 0.45) * down + 0.45), layout="constrained"
+    )
+    some = (
+        f", the {len(shown)} most frequent of {len(mistakes)}" if len(shown) < len(mistakes) else ""
+    )
+    figure.suptitle(
+        f"Each mistake, and the face it was taken for{some}" if shown else "No mistakes"
+    )
+    for place, mistake in enumerate(shown, 1):
+        axes = figure.add_subplot(down, across, place, frame_on=False, yticks=[])
+        pair = [mistake.image, mistake.taken_for]
+        axes.imshow(np.hstack(list(faces.images[pair])), cmap="gray", vmin=0, vmax=255)
+        captions = [f"{faces.labels[pair[0]]}", f"as {faces.labels[pair[1]]}"]
+        name_ticks(axes.xaxis, captions, places=[faces.width / 2, faces.width * 1.5])
+        axes.tick_params(length=0)
+    return figure
+
+
+def cmc_plot(analysis: Analysis) -> Figure:
+    rates = analysis.rank_rates()
+    figure, axes = new_plot()
+    axes.plot(range(1, len(rates) + 1), rates, ".-", color=BLUE)
+    axes.set(title="Cumulative match characteristic", xlabel="Rank k")
+    axes.set_ylabel("Right person among the nearest k")
+    rates_up(axes)
+    count_along(axes)
+    return figure
+
+
+def roc_plot(analysis: Analysis) -> Figure:
+    curve = analysis.verification()
+    figure, axes = _curve_plot(curve)
+    error = curve.equal_error_rate
+    axes.plot(error, 1 - error, "o", color=ORANGE, label=f"equal error rate {error:.2%}")
+    axes.legend(loc="lower right")
+    axes.set(
+        title="Verification ROC", xlabel="False claims accepted", ylabel="True claims accepted"
+    )
+    return figure
+
+
+def open_set_plot(analysis: Analysis) -> Figure:
+    figure, axes = _curve_plot(analysis.open_set)
+    axes.set(title="Open-set identification", xlabel="Strangers let in")
+    axes.set_ylabel("Known faces named rightly")
+    return figure
+
+
+def comparison_plot(entries: Sequence[Entry]) -> Figure:
+    figure, axes = new_plot(7, 1.4 + 0.4 * len(entries))
+    for row, entry in enumerate(entries):
+        score, std = entry.score, entry.score.std or 0
+        low, high = score.interval or (score.mean - std, min(score.mean + std, 1))
+        axes.plot([low, high], [row, row], color=BLUE)
+        axes.plot(score.rate if score.interval else score.mean, row, "o", color=BLUE)
+    name_ticks(axes.yaxis, [entry.name for entry in entries], size=10, longest=40)
+    spread = "its 95% interval" if entries[0].score.interval else "the splits' standard deviation"
+    axes.set(xlabel=f"Recognition rate, with {spread}", ylim=(len(entries) - 0.5, -0.5))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="x", alpha=0.3)
+    return figure
+
+
+def _curve_plot(curve: Curve) -> tuple[Figure, Axes]:
+    figure, axes = new_plot()
+    axes.step(curve.false_rates, curve.true_rates, where="post", color=BLUE)
+    # The interest is at small rates, and a plain log scale could not show zero.
+    axes.set_xscale("symlog", linthresh=0.001, linscale=0.5)
+    axes.set_xticks([0, 0.001, 0.01, 0.1, 1], ["0", "0.1%", "1%", "10%", "100%"])
+    axes.set_xlim(0, 1)
+    axes.grid(alpha=0.3)
+    rates_up(axes)
+    return figure, axes
+
+
+PLOTS: dict[str, Callable[[Analysis], Figure]] = {
+    "people": people_plot,
+    "confusion": confusion_plot,
+    "mistakes": mistakes_plot,
+    "cmc": cmc_plot,
+    "roc": roc_plot,
+    "open-set": open_set_plot,
+}

@@ -1,0 +1,147 @@
+"""Each closer look at a recogniser, as numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from eigenfaces.output import conditions
+from eigenfaces.output.evaluation import score_record
+from eigenfaces.output.formats import Printout
+from eigenfaces.output.text import Table, facts
+
+if TYPE_CHECKING:
+    from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.experiments.analysis import Analysis, Curve
+
+_FALSE_RATES = (0.001, 0.01, 0.05, 0.1, 0.2)
+_MOST_ROWS = 50
+
+
+class Numbers(NamedTuple):
+    summary: str
+    table: Table
+    records: list[dict[str, Any]]  # for CSV and JSON; the table may show fewer
+    extras: dict[str, Any]  # further keys for JSON
+    columns: tuple[str, ...] = ()  # of the records, if there may be none
+
+
+def scores_printout(name: str, analysis: Analysis, sets: list[FaceSet]) -> Printout:
+    evaluation, numbers = analysis.evaluation, SCORES[name](analysis)
+    score = evaluation.best
+    overall = {
+        "Overall": f"{score.correct} of {score.total} right at {score.dims} dims, {score.rate:.1%}"
+    }
+    heading = facts(conditions.heading(evaluation, sets) | overall)
+    document = conditions.document(evaluation, sets) | {"results": [score_record(score)]}
+    document |= {name.replace("-", "_"): numbers.records, **numbers.extras}
+    paragraphs = [heading, [numbers.summary], numbers.table.lines(_MOST_ROWS)]
+    return Printout(paragraphs, numbers.records, document, numbers.columns)
+
+
+def people(analysis: Analysis) -> Numbers:
+    counts = analysis.confusion()
+    totals = zip(
+        analysis.people, counts.diagonal().tolist(), counts.sum(axis=1).tolist(), strict=True
+    )
+    records: list[dict[str, Any]] = [
+        {"person": person, "correct": correct, "total": total, "rate": correct / total}
+        for person, correct, total in totals
+        if total
+    ]
+    rows = [
+        {
+            "person": each["person"],
+            "right": f"{each['correct']} of {each['total']}",
+            "rate": f"{each['rate']:.1%}",
+        }
+        for each in sorted(records, key=lambda record: record["rate"])
+    ]
+    n_perfect = sum(record["rate"] == 1 for record in records)
+    summary = f"{n_perfect} of {len(records)} people are always recognised. The hardest come first."
+    return Numbers(summary, Table.of(rows, {"person"}), records, {})
+
+
+def confusion(analysis: Analysis) -> Numbers:
+    counts, names = analysis.confusion(), analysis.people
+    # No person can be called this, as names never begin with a space.
+    records = [
+        {" person": name, **dict(zip(names, row, strict=True))}
+        for name, row in zip(names, counts.tolist(), strict=True)
+    ]
+    pairs = [
+        (int(counts[a, b]), names[a], names[b])
+        for a, b in zip(*counts.nonzero(), strict=True)
+        if a != b
+    ]
+    rows = [
+        {"person": person, "taken for": other, "times": str(count)}
+        for count, person, other in sorted(pairs, key=lambda pair: -pair[0])
+    ]
+    summary = f"{len(pairs)} entries lie off the diagonal. A row is a person, a column the answer."
+    matrix = {"confusion": {"people": names, "counts": counts.tolist()}}
+    return Numbers(
+        summary, Table.of(rows, {"person", "taken for"}), records, matrix, ("person", *names)
+    )
+
+
+def mistakes(analysis: Analysis) -> Numbers:
+    faces = analysis.evaluation.experiment.faces
+    names, labels = faces.names.tolist(), faces.labels.tolist()
+    columns = "image", "person", "taken_for", "nearest_image", "times"
+    records = [
+        dict(
+            zip(
+                columns,
+                (names[image], labels[image], labels[other], names[other], times),
+                strict=True,
+            )
+        )
+        for image, other, times in analysis.mistakes()
+    ]
+    rows = [{key.replace("_", " "): str(cell) for key, cell in each.items()} for each in records]
+    summary = f"Wrong answers: {sum(record['times'] for record in records)}."
+    words = {column.replace("_", " ") for column in columns[:-1]}
+    return Numbers(summary, Table.of(rows, words), records, {}, columns)
+
+
+def cmc(analysis: Analysis) -> Numbers:
+    rates = analysis.rank_rates().tolist()
+    records = [{"rank": rank, "rate": rate} for rank, rate in enumerate(rates, 1)]
+    rows = [{"rank": str(rank), "rate": f"{rate:.1%}"} for rank, rate in enumerate(rates[:10], 1)]
+    summary = f"The right person is always among the nearest {rates.index(1) + 1}."
+    return Numbers(summary, Table.of(rows), records, {})
+
+
+def roc(analysis: Analysis) -> Numbers:
+    curve = analysis.verification()
+    summary = (
+        f"Each test image claims to be each person. Equal error rate: {curve.equal_error_rate:.2%}."
+    )
+    numbers = _curve_numbers(curve, summary, "true_accept", "true claims accepted")
+    return numbers._replace(extras={"equal_error_rate": curve.equal_error_rate})
+
+
+def open_set(analysis: Analysis) -> Numbers:
+    summary = "A fifth of the people at a time are left out of training, and come as strangers."
+    return _curve_numbers(analysis.open_set, summary, "named", "known faces named")
+
+
+def _curve_numbers(curve: Curve, summary: str, key: str, heading: str) -> Numbers:
+    points = zip(*(values.tolist() for values in curve), strict=True)
+    records = [{"threshold": at, "false_accept": false, key: true} for at, false, true in points]
+    rows = [
+        {"false accepts at most": f"{rate:.1%}", heading: f"{curve.true_rate_at(rate):.1%}"}
+        for rate in _FALSE_RATES
+    ]
+    return Numbers(f"{summary} Thresholds are read off the test set.", Table.of(rows), records, {})
+
+
+SCORES: dict[str, Callable[[Analysis], Numbers]] = {
+    "people": people,
+    "confusion": confusion,
+    "mistakes": mistakes,
+    "cmc": cmc,
+    "roc": roc,
+    "open-set": open_set,
+}

@@ -1,0 +1,1 @@
+"""Each module here is one `--features`, and defines FEATURES."""

@@ -1,0 +1,73 @@
+"""Names a face by the nearest faces in a gallery."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from eigenfaces.arrays import Floats, Integers
+from eigenfaces.errors import DataError
+from eigenfaces.progress import track
+from eigenfaces.recognition.distances import sweeper
+from eigenfaces.recognition.metrics import METRICS
+from eigenfaces.recognition.settings import Settings
+
+_DISTANCES_AT_ONCE = 2**16  # Few enough to stay in the processor's cache over a sweep.
+
+
+class Matcher(NamedTuple):
+    settings: Settings
+    dims: int
+    points: Floats  # of the gallery: (n_images, dims), or more columns if a component has several
+    people: Integers
+    spread: Floats  # of the training images along each axis
+
+    def sweep(self, probes: Floats, sweep: Sequence[int]) -> Integers:
+        """Return the (len(sweep), n_probes) gallery images that the probes are taken for."""
+        chosen = np.empty((len(sweep), len(probes)), np.intp)
+        for batch, steps in self._batches(probes, sweep):
+            for row, distances in enumerate(steps):
+                chosen[row, batch] = self.choose(distances)
+        return chosen
+
+    def distances(self, probes: Floats, dims: int | None = None) -> Iterator[Floats]:
+        """Yield the probes' distances to every gallery image, some probes at a time."""
+        for _, steps in self._batches(probes, [dims or self.dims]):
+            yield next(steps).clip(min=0)
+
+    def choose(self, distances: Floats) -> Integers:
+        """Return the nearest image of the person with most votes; of several, the nearest's."""
+        n_votes = self.settings.neighbors
+        if n_votes == 1:
+            return np.asarray(distances.argmin(axis=1))
+        if n_votes > len(self.points):
+            raise DataError(
+                f"--neighbors {n_votes} is more than the {len(self.points)} training images. "
+                "Ask for fewer."
+            )
+        voters = np.argsort(distances, axis=1, kind="stable")[:, :n_votes]
+        people = self.people[voters]
+        votes = np.array([np.bincount(row)[row] for row in people])
+        return np.asarray(voters[np.arange(len(voters)), votes.argmax(axis=1)])
+
+    def _batches(
+        self, probes: Floats, sweep: Sequence[int]
+    ) -> Iterator[tuple[slice, Iterator[Floats]]]:
+        metric, gallery = METRICS[self.settings.metric], self.points
+        if metric.whitens:
+            gallery, probes = gallery / self.spread, probes / self.spread
+        height = gallery.shape[1] // self.dims
+        measure = sweeper(gallery, [dims * height for dims in sweep], metric, height)
+        batch_size = max(32, _DISTANCES_AT_ONCE // len(gallery))
+        for first in track(range(0, len(probes), batch_size), "Matching"):
+            batch = slice(first, first + batch_size)
+            yield batch, measure(probes[batch])
+
+
+def spread_of(points: Floats) -> Floats:
+    """The root mean square along each axis: for eigenfaces, the root of its eigenvalue."""
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", points, points) / len(points)))
+
+
+def without_skipped(points: Floats, settings: Settings, dims: int) -> Floats:
+    return points[:, points.shape[1] // (settings.skip + dims) * settings.skip :]

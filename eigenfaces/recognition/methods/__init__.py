@@ -1,0 +1,1 @@
+"""Each module here is one `--method`, and defines METHOD."""

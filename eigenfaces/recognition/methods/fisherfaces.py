@@ -1,0 +1,35 @@
+"""Fisher's directions within the KL space: people far apart, each person's images close."""
+
+from eigenfaces import kl
+from eigenfaces.arrays import Floats, Integers
+from eigenfaces.errors import DataError
+from eigenfaces.recognition.fitting import Fit, Method, basis_arrays, check_rank
+from eigenfaces.recognition.pool import Pool
+from eigenfaces.recognition.settings import Settings
+from eigenfaces.recognition.whitening import person_means, whitening
+
+SHRINKAGE = 0.3
+
+
+def fit(pool: Pool, train: Integers, settings: Settings) -> Fit:
+    people = pool.people[train]
+    if people.min() == people.max():
+        raise DataError("Fisherfaces tell people apart. Train on at least two.")
+    route, kl_points = pool.solve_kl(train, settings.center)
+    rank = check_rank(route.eigenvalues)
+    points, _ = kl_points(train[:0], rank)
+
+    # Once the scatter within people is I, Fisher's directions are the KL axes of their means.
+    means = person_means(points, people)
+    whiten = whitening(points - means, SHRINKAGE)
+    between = kl.solve(means @ whiten)
+    directions = whiten @ between.transform(len(set(people.tolist())) - 1).basis.T
+
+    def shortcut(others: Integers, n: int) -> tuple[Floats, Floats]:
+        return points @ directions[:, :n], kl_points(others, rank)[1] @ directions[:, :n]
+
+    eigenvalues = between.eigenvalues[: directions.shape[1]]
+    return Fit(eigenvalues, lambda n: basis_arrays(route.mixed(directions[:, :n])), shortcut)
+
+
+METHOD = Method("Fisherfaces", fit)

@@ -1,0 +1,79 @@
+"""The images of an experiment, described once however many splits are drawn from them."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from eigenfaces import kl
+from eigenfaces.products import inner_products
+from eigenfaces.progress import track
+from eigenfaces.recognition.plugins import load_features
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from eigenfaces.arrays import Floats, Integers, Pixels, Samples
+    from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.recognition.fitting import Points
+
+_PIXELS_AT_ONCE = 2**19
+_MOST_SHARED_PRODUCTS = 50_000_000
+
+
+class Pool:
+    """Each image's features depend on that image alone, so no test image reaches training.
+
+    If `reused` gives the places, in order, that many fits will train on, their inner products
+    with all images are computed once, and each fit takes its own block of them.
+    """
+
+    def __init__(self, faces: FaceSet, features: str, reused: Integers | None = None) -> None:
+        self.faces = faces
+        self.people = faces.person_numbers
+        self.features = load_features(features)
+        self.rows = describe(faces.images, features)
+        self._features_name = features
+        fits = reused is not None and len(faces) * len(reused) <= _MOST_SHARED_PRODUCTS
+        self._reused = reused if fits else None
+
+    @cached_property
+    def mirrored_rows(self) -> Samples:
+        return describe(self.faces.images[:, :, ::-1], self._features_name)
+
+    def products(self, places: Integers, train: Integers) -> Floats:
+        if self._reused is not None:
+            return self._shared_products[places][:, np.searchsorted(self._reused, train)]
+        rows = self.rows[train]
+        return inner_products(rows if places is train else self.rows[places], rows)
+
+    def solve_kl(self, train: Integers, center: bool) -> tuple[kl.Route, Points]:
+        n_features = self.rows.shape[1]
+        if self._reused is None or len(train) >= n_features:
+            route = kl.solve(self.rows[train], center)
+            return route, lambda others, n: route.projections(self.rows[others], n)
+        gram = kl.Gram.solve(self.products(train, train), n_features, center)
+        return kl.GramRoute(gram, self.rows[train], center), lambda others, n: (
+            gram.own_projections(n),
+            gram.project(self.products(others, train), n),
+        )
+
+    @cached_property
+    def _shared_products(self) -> Floats:
+        assert self._reused is not None
+        is_all = len(self._reused) == len(self.rows)
+        return inner_products(self.rows, self.rows if is_all else self.rows[self._reused])
+
+
+def describe(images: Pixels, features: str) -> Samples:
+    """Return a row of features for each image."""
+    n_images, height, width = images.shape
+    if features == "pixels":
+        return images.reshape(n_images, height * width)
+    at_once = min(64, max(1, _PIXELS_AT_ONCE // (height * width)))
+    starts = track(range(0, n_images, at_once), "Describing")
+    describe_some = load_features(features).describe
+    parts: list[NDArray[Any]] = [describe_some(images[start : start + at_once]) for start in starts]
+    return np.concatenate(parts)

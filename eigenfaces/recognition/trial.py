@@ -1,0 +1,35 @@
+"""One recogniser, fitted to some images of a pool and ready to match others."""
+
+from typing import NamedTuple
+
+from eigenfaces import kl
+from eigenfaces.arrays import Floats, Integers
+from eigenfaces.recognition.dimensions import Wanted
+from eigenfaces.recognition.matching import Matcher, spread_of, without_skipped
+from eigenfaces.recognition.plugins import load_method
+from eigenfaces.recognition.pool import Pool
+from eigenfaces.recognition.settings import Settings
+
+
+class Trial(NamedTuple):
+    matcher: Matcher
+    probes: Floats
+    sweep: list[int]
+    energies: Floats  # in the first 1, 2 .. dimensions
+
+
+def run_trial(
+    pool: Pool, train: Integers, test: Integers, settings: Settings, wanted: Wanted
+) -> Trial:
+    method = load_method(settings.method)
+    fit = method.fit(pool, train, settings)
+    sweep = wanted.settle(fit.eigenvalues, settings)
+    n_components = settings.skip + sweep[-1]
+    if fit.shortcut:
+        both = fit.shortcut(test, n_components)
+    else:
+        arrays = fit.arrays(n_components)
+        both = method.project(arrays, pool.rows[train]), method.project(arrays, pool.rows[test])
+    gallery, probes = (without_skipped(points, settings, sweep[-1]) for points in both)
+    matcher = Matcher(settings, sweep[-1], gallery, pool.people[train], spread_of(gallery))
+    return Trial(matcher, probes, sweep, kl.cumulative_energy(fit.eigenvalues, settings.skip))

@@ -1,0 +1,27 @@
+"""Evens out the variation among one person's images."""
+
+import numpy as np
+
+from eigenfaces.arrays import Floats, Integers
+
+
+def person_means(points: Floats, people: Integers) -> Floats:
+    """Return, for each point, the mean of its person's points."""
+    order = np.argsort(people, kind="stable")
+    _, starts, numbers, counts = np.unique(people[order], True, True, True)
+    means = np.empty_like(points)
+    means[order] = (np.add.reduceat(points[order], starts) / counts[:, None])[numbers]
+    return means
+
+
+def whitening(deviations: Floats, shrinkage: float) -> Floats:
+    """Return W with Wᵀ (S + aI) W = I, where S is the scatter of the deviations.
+
+    With few images of each person S is singular. Adding a, the `shrinkage` times its mean
+    eigenvalue, keeps the directions in which no one happened to vary from counting without bound.
+    """
+    scatter = deviations.T @ deviations / len(deviations)
+    ridge = shrinkage * np.trace(scatter) / len(scatter)
+    # With one image of each person there is nothing to even out.
+    scatter[np.diag_indices_from(scatter)] += ridge if np.trace(scatter) > 1e-20 else 1
+    return np.linalg.inv(np.linalg.cholesky(scatter)).T
