@@ -21,6 +21,7 @@ from typing import NamedTuple
 import eigenfaces
 
 PEERS = Path(__file__).with_name("peers")
+SLOW_ROUNDS = 3
 PACKAGES = ["numpy", "pillow", "opencv-contrib-python-headless", "scikit-learn"]
 
 
@@ -28,6 +29,7 @@ class Side(NamedTuple):
     name: str
     arguments: list[str | Path]
     answers: Callable[[str], list[str]] = str.split
+    share_timed: float = 1  # of the whole job
 
 
 class Run(NamedTuple):
@@ -45,17 +47,18 @@ def ours(name: str, column: str, *arguments: str | Path) -> Side:
 
 def run(side: Side) -> Run:
     start = time.perf_counter()
-    child = subprocess.Popen([sys.executable, *side.arguments], stdout=subprocess.PIPE, text=True)
-    output = child.stdout.read()
+    command = [sys.executable, *side.arguments]
+    child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    output, notes = child.stdout.read(), child.stderr.read()
     _, status, usage = os.wait4(child.pid, 0)
     seconds = time.perf_counter() - start
     if status:
-        sys.exit(f"{side.name} failed.")
+        sys.exit(f"{side.name} failed: {notes}")
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(seconds, peak_bytes / 2**20, side.answers(output))
+    return Run(seconds / side.share_timed, peak_bytes / 2**20, side.answers(output))
 
 
-def race(title: str, sides: list[Side], rounds: int) -> None:
+def race(title: str, sides: list[Side], rounds: int, same_answers: bool = True) -> None:
     """Print each side's median time and peak memory, and their ratios to the first side's."""
     # The sides take turns, so that a busy moment costs them all alike, and in a changing order,
     # as whoever follows a large process starts with cold caches.
@@ -64,47 +67,84 @@ def race(title: str, sides: list[Side], rounds: int) -> None:
     for _ in range(rounds):
         for place in shuffler.sample(range(len(sides)), len(sides)):
             runs[place].append(run(sides[place]))
-    expected = runs[0][0].answers
-    for side, its_runs in zip(sides, runs, strict=True):
-        if not expected or any(each.answers != expected for each in its_runs):
-            sys.exit(f"{side.name} does not give the answers of {sides[0].name}.")
 
-    print(f"\n{title}: all sides give the same {len(expected)} answers")
-    print(f"{'':24}{'seconds':>8}{'ratio':>8}{'peak MiB':>10}{'ratio':>8}")
+    print(f"\n{title}; median of {rounds}")
+    print(f"{'':30}{'seconds':>8}{'ratio':>8}{'peak MiB':>10}{'ratio':>8}  answers")
+    expected = runs[0][0].answers
     times = [statistics.median(each.seconds for each in its_runs) for its_runs in runs]
     peaks = [max(each.mebibytes for each in its_runs) for its_runs in runs]
-    for side, seconds, peak in zip(sides, times, peaks, strict=True):
-        ratios = seconds / times[0], peak / peaks[0]
-        print(f"{side.name:24}{seconds:8.3f}{ratios[0]:7.2f}x{peak:10.0f}{ratios[1]:7.2f}x")
+    for side, its_runs, seconds, peak in zip(sides, runs, times, peaks, strict=True):
+        if side.share_timed < 1:
+            answers = "not compared"
+        elif not same_answers:
+            answers = f"{its_runs[0].answers[-1]} right"
+        elif expected and all(each.answers == expected for each in its_runs):
+            answers = f"the same {len(expected)}"
+        else:
+            sys.exit(f"{side.name} does not give the answers of {sides[0].name}.")
+        ratios = f"{seconds / times[0]:7.2f}x{peak:10.0f}{peak / peaks[0]:7.2f}x"
+        print(f"{side.name:30}{seconds:8.3f}{ratios}  {answers}", flush=True)
+
+
+def race_sweeps(orl: Path, rounds: int) -> None:
+    opencv, evaluate = [PEERS / "opencv_sweep.py", orl], ["evaluate", "--data", orl]
+    sides = [
+        ours("eigenfaces --data", "correct", *evaluate, "--dims", "10..100"),
+        ours("eigenfaces, built-in", "correct", "evaluate", "--dims", "10..100"),
+        Side("OpenCV", [*opencv, "first", "1", "1"]),
+        Side("scikit-learn", [PEERS / "sklearn_sweep.py", orl]),
+    ]
+    race("First five, dims 10..100", sides, rounds)
+
+    evaluate += ["--dims", "10..100:10", "--split"]
+    sides = [
+        ours("eigenfaces", "correct", *evaluate, "random:5", "--repeats", "100"),
+        Side("OpenCV", [*opencv, "random", "100", "10"]),
+    ]
+    race("100 random splits, dims 10..100:10", sides, SLOW_ROUNDS)
+    sides = [
+        ours("eigenfaces", "correct", *evaluate, "loo"),
+        Side("OpenCV, 20 folds times 20", [*opencv, "loo", "20", "10"], share_timed=20 / 400),
+    ]
+    race("Leave-one-out, dims 10..100:10", sides, SLOW_ROUNDS)
+
+
+def race_recognisers(orl: Path, rounds: int) -> None:
+    for title, peer, options in [
+        ("Fisherfaces", "Fisher", "--method fisherfaces --dims 39"),
+        ("LBP histograms", "LBPH", "--features lbp --method none --metric chi2"),
+        ("The accurate preset", "LBPH", "--preset accurate"),
+    ]:
+        sides = [
+            ours("eigenfaces", "correct", "evaluate", "--data", orl, *options.split()),
+            Side(f"OpenCV {peer}", [PEERS / "opencv_recognise.py", orl, peer]),
+        ]
+        race(f"{title}, first five", sides, rounds, same_answers=False)
+
+
+def race_identify(orl: Path, rounds: int) -> None:
+    model, plain, base64 = (orl.with_name(name) for name in ("m.npz", "plain.yml", "base64.yml"))
+    run(ours("Training", "component", "train", "--data", orl, "-o", model))
+    run(Side("OpenCV's training", [PEERS / "opencv_train.py", orl, plain, base64]))
+    photos = [orl / f"s{person}/{n}.pgm" for person in range(1, 41) for n in range(6, 11)]
+    sides = [
+        ours("eigenfaces", "nearest", "identify", "--model", model, *photos),
+        Side("OpenCV, default YAML", [PEERS / "opencv_identify.py", plain, *photos]),
+        Side("OpenCV, base64 YAML", [PEERS / "opencv_identify.py", base64, *photos]),
+    ]
+    race("Load a 100-dim model and identify 200 photos", sides, rounds)
 
 
 def main(rounds: int = 21) -> None:
     # pip has compiled the peers; an editable install is compiled only if Python may write.
     compileall.compile_dir(Path(eigenfaces.__file__).parent, quiet=1)
-    print(f"Median of {rounds} rounds on {os.cpu_count()} cores, Python {sys.version.split()[0]}")
+    print(f"ORL on {os.cpu_count()} cores, Python {sys.version.split()[0]}")
     print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
     with tempfile.TemporaryDirectory() as scratch:
-        names = "orl", "model.npz", "plain.yml", "base64.yml"
-        orl, our_model, plain, base64 = (Path(scratch, name) for name in names)
-        run(ours("export", "image", "inspect", "--export", orl))
-        sweep = "evaluate", "--dims", "10..100"
-        sides = [
-            ours("eigenfaces --data", "correct", *sweep, "--data", orl),
-            ours("eigenfaces, built-in", "correct", *sweep),
-            Side("OpenCV", [PEERS / "opencv_sweep.py", orl]),
-            Side("scikit-learn", [PEERS / "sklearn_sweep.py", orl]),
-        ]
-        race("ORL, first five, dims 10..100", sides, rounds)
-
-        run(ours("training", "component", "train", "--data", orl, "-o", our_model))
-        run(Side("OpenCV's training", [PEERS / "opencv_train.py", orl, plain, base64]))
-        photos = [orl / f"s{person}/{n}.pgm" for person in range(1, 41) for n in range(6, 11)]
-        sides = [
-            ours("eigenfaces", "nearest", "identify", "--model", our_model, *photos),
-            Side("OpenCV, default YAML", [PEERS / "opencv_identify.py", plain, *photos]),
-            Side("OpenCV, base64 YAML", [PEERS / "opencv_identify.py", base64, *photos]),
-        ]
-        race("Load a 100-dim model and identify 200 photos", sides, rounds)
+        orl = Path(scratch, "orl")
+        run(ours("Export", "image", "inspect", "--export", orl))
+        for races in race_sweeps, race_recognisers, race_identify:
+            races(orl, rounds)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import Table, facts
+from eigenfaces.output.text import Table, energy_share, facts
 from eigenfaces.recognition.settings import Settings
 
 if TYPE_CHECKING:
@@ -93,6 +93,6 @@ def _table(scores: Sequence[Score], best: Score | None) -> Table:
     rows = []
     for score in scores:
         size = {} if score.train_size is None else {"images each": str(score.train_size)}
-        kept = {"dims": str(score.dims), "energy": f"{score.energy:.2%}"}
+        kept = {"dims": str(score.dims), "energy": energy_share(score.energy)}
         rows.append(size | kept | rate_cells(score) | {"": "best" if score is best else ""})
     return Table.of(rows)

@@ -8,7 +8,7 @@ from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import counted, facts
+from eigenfaces.output.text import counted, energy_share, facts
 from eigenfaces.recognition.model import Model
 from eigenfaces.recognition.plugins import load_method
 
@@ -45,7 +45,7 @@ def basis_printout(
     largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in eigenvalues[:3])
     lines = (heading or {"Gallery": conditions.dataset_text(model.gallery)}) | {
         "Method": conditions.recogniser_text(model.settings),
-        "Basis": f"{count} of {counted(rank, noun)}, {energy:.2%} of the energy",
+        "Basis": f"{count} of {counted(rank, noun)}, {energy_share(energy)} of the energy",
         "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",
         "Wrote": _files_text(files),
     }

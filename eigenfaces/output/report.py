@@ -13,6 +13,7 @@ from eigenfaces.output.evaluation import rate_cells, sweep_table
 from eigenfaces.output.face_sheets import rebuilt_tiles
 from eigenfaces.output.reconstruction import face_title
 from eigenfaces.output.sheets import Tile, draw_sheet, wrapped
+from eigenfaces.output.text import energy_share
 from eigenfaces.recognition.plugins import load_method
 
 _TILES_ACROSS = 8
@@ -68,7 +69,7 @@ def _basis(study: Study) -> Iterator[html.Html]:
     if load_method(model.settings.method).reduces:
         yield html.section(
             "Spectrum",
-            html.text(f"The {model.dims} dimensions kept hold {model.energy:.2%} of the energy."),
+            html.text(f"{model.dims} dimensions hold {energy_share(model.energy)} of the energy."),
             html.picture(plots.spectrum_plot(model.spectrum), "Eigenvalues and cumulative energy"),
         )
         yield html.section(

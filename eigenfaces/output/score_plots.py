@@ -13,7 +13,7 @@ from eigenfaces.experiments.comparison import Entry
 from eigenfaces.output.plots import BLUE, ORANGE, count_along, name_ticks, new_plot, rates_up
 
 _MOST_NAMES = 60
-_MOST_MISTAKES = 40
+_MOST_MISTAKES = 100
 
 
 def people_plot(analysis: Analysis) -> Figure:
@@ -50,7 +50,7 @@ def confusion_plot(analysis: Analysis) -> Figure:
 def mistakes_plot(analysis: Analysis) -> Figure:
     faces, mistakes = analysis.evaluation.experiment.faces, analysis.mistakes()
     shown = sorted(mistakes, key=lambda mistake: -mistake.times)[:_MOST_MISTAKES]
-    across = max(1, min(5, len(shown)))
+    across = max(1, min(5 if len(shown) <= 40 else 8, len(shown)))
     down = max(1, -(-len(shown) // across))
     tile_height = 0.95 * min(faces.height / faces.width, 2)
     figure = Figure(

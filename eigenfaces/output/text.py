@@ -34,6 +34,11 @@ class Table(NamedTuple):
         return lines
 
 
+def energy_share(fraction: float) -> str:
+    """Rounded down, so that 90.00% is not shown where `--energy 0.9` needs another dimension."""
+    return f"{int(fraction * 10_000 + 1e-9) / 100:.2f}%"
+
+
 def measured(distance: float) -> str:
     return f"{distance:,.0f}" if distance >= 1000 else f"{distance:.3f}"
 
