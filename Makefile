@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 
 .PHONY: run test lint bench data
 
-run: $(VENV)/.has-test
+run: $(VENV)/.has-run
 	$(BIN)/eigenfaces evaluate --dims 10..100
 
 test: $(VENV)/.has-test
@@ -20,11 +20,15 @@ bench: $(VENV)/.has-bench
 
 data: data/orl
 
-data/orl: | $(VENV)/.has-test
+data/orl: | $(VENV)/.has-run
 	$(BIN)/eigenfaces inspect --export $@
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-run: pyproject.toml | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
 
 # One stamp for each extra in pyproject.toml, so that `make run` never installs the peers.
 $(VENV)/.has-%: pyproject.toml | $(BIN)/pip

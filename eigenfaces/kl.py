@@ -5,7 +5,6 @@ eigenvectors of the scatter matrix XᵀX / n_samples, largest eigenvalue first.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +17,7 @@ from eigenfaces.progress import step, track
 MAX_MATRIX_SIDE = 20_000
 
 
-@dataclass(frozen=True, eq=False)
-class Transform:
+class Transform(NamedTuple):
     """A KL transform, cut to its first n_components axes."""
 
     mean: Floats  # (n_features,); zeros if the samples were not centred

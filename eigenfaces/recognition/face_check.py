@@ -51,9 +51,10 @@ class FaceCheck(NamedTuple):
 
 
 def _thumbnails(images: Pixels) -> Pixels:
-    size, smoothly = (_SIDE, _SIDE), Image.Resampling.BILINEAR
-    small = b"".join(Image.fromarray(image).resize(size, smoothly).tobytes() for image in images)
-    return np.frombuffer(small, np.uint8).reshape(len(images), _SIDE**2)
+    # Stacked, they take one call. A box filter mixes no image's lines with the next one's.
+    stack = Image.fromarray(images.reshape(-1, images.shape[2]))
+    small = stack.resize((_SIDE, _SIDE * len(images)), Image.Resampling.BOX)
+    return np.asarray(small).reshape(len(images), _SIDE**2)
 
 
 def _residual_ratios(rows: Pixels, mean: Floats, basis: Floats) -> Floats:

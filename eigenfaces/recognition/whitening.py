@@ -5,13 +5,11 @@ import numpy as np
 from eigenfaces.arrays import Floats, Integers
 
 
-def person_means(points: Floats, people: Integers) -> Floats:
-    """Return, for each point, the mean of its person's points."""
-    order = np.argsort(people, kind="stable")
-    _, starts, numbers, counts = np.unique(people[order], True, True, True)
-    means = np.empty_like(points)
-    means[order] = (np.add.reduceat(points[order], starts) / counts[:, None])[numbers]
-    return means
+def person_means(points: Floats, people: Integers) -> tuple[Floats, Integers]:
+    """Return the mean of each person's points, and for each point the row of its mean."""
+    _, rows, counts = np.unique(people, return_inverse=True, return_counts=True)
+    sums = np.add.reduceat(points[np.argsort(rows, kind="stable")], np.cumsum(counts) - counts)
+    return sums / counts[:, None], rows
 
 
 def whitening(deviations: Floats, shrinkage: float) -> Floats:

@@ -51,3 +51,45 @@ def test_nine_face_exercise():
     assert train(faces, **exercise).eigenvalues * 9 / 1e9 == pytest.approx(printed, abs=5e-5)
     assert train(faces, energy=0.99, **exercise).dims == 5
     assert counts(evaluate(faces, dims="1..3", **exercise)) == [15, 19, 20]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"metric": "l1"}, [166, 170, 173, 174, 177, 177, 177, 172, 170, 169]),
+        ({"metric": "cosine"}, [171, 176, 179, 180, 181, 182, 180, 181, 181, 181]),
+        ({"split": "loo"}, [385, 389, 393, 393, 393, 391, 391, 391, 391, 392]),
+    ],
+)
+def test_other_metrics_and_leave_one_out(orl, options, expected):
+    assert counts(evaluate(orl, dims="10..100:10", **options)) == expected
+
+
+def test_odd_images(orl):
+    scores = evaluate(orl, split="odd", energy="0.8,0.85,0.9,0.95").scores
+    assert [(s.dims, s.correct) for s in scores] == [(36, 190), (51, 190), (76, 188), (115, 188)]
+
+
+def test_2dpca(orl):
+    assert counts(evaluate(orl, method="2dpca", dims="1..8")) == [
+        160,
+        178,
+        180,
+        183,
+        184,
+        185,
+        186,
+        185,
+    ]
+
+
+def test_accurate_preset(orl):
+    [first_five] = evaluate(orl, preset="accurate").scores
+    [random] = evaluate(orl, preset="accurate", split="random:5", repeats=50).scores
+    assert first_five.rate >= 0.99
+    assert random.rate >= 0.995
+
+
+def test_no_less_accurate_than_opencv(orl):
+    assert evaluate(orl, method="fisherfaces", dims=39).best.rate >= 0.815
+    assert evaluate(orl, features="lbp", method="none", metric="chi2").best.rate >= 0.92

@@ -31,12 +31,13 @@ def verdicts(model, faces, **options):
     return np.array([result.verdict for result in identify(model, faces, **options)])
 
 
-def test_strangers_stay_under_the_ceiling_and_most_known_faces_are_named(orl):
+@pytest.mark.parametrize(("preset", "least_named"), [(None, 0.65), ("accurate", 0.95)])
+def test_strangers_stay_under_the_ceiling_and_most_known_faces_are_named(orl, preset, least_named):
     place = np.arange(400)
     named, let_in = [], []
     for block in range(5):
         strangers = place // 80 == block
-        model = train(orl.select(~strangers), split="first:6")
+        model = train(orl.select(~strangers), split="first:6", preset=preset)
         known = orl.select(~strangers & (place % 10 >= 6))
         for result, person in zip(identify(model, known), known.labels, strict=True):
             named.append((result.verdict, result.nearest) == ("match", person))
@@ -44,7 +45,7 @@ def test_strangers_stay_under_the_ceiling_and_most_known_faces_are_named(orl):
         assert "not-a-face" not in seen
         let_in += list(seen == "match")
     assert np.mean(let_in) <= 0.05
-    assert np.mean(named) > 0.5
+    assert np.mean(named) >= least_named
 
 
 def test_a_higher_ceiling_lets_more_through(model, orl):

@@ -1,5 +1,7 @@
 """Fisher's directions within the KL space: people far apart, each person's images close."""
 
+import numpy as np
+
 from eigenfaces import kl
 from eigenfaces.arrays import Floats, Integers
 from eigenfaces.errors import DataError
@@ -20,10 +22,11 @@ def fit(pool: Pool, train: Integers, settings: Settings) -> Fit:
     points, _ = kl_points(train[:0], rank)
 
     # Once the scatter within people is I, Fisher's directions are the KL axes of their means.
-    means = person_means(points, people)
-    whiten = whitening(points - means, SHRINKAGE)
-    between = kl.solve(means @ whiten)
-    directions = whiten @ between.transform(len(set(people.tolist())) - 1).basis.T
+    means, rows = person_means(points, people)
+    whiten = whitening(points - means[rows], SHRINKAGE)
+    weights = np.sqrt(np.bincount(rows) * len(means) / len(points))
+    between = kl.solve((means - points.mean(axis=0)) * weights[:, None] @ whiten, center=False)
+    directions = whiten @ between.transform(len(means) - 1).basis.T
 
     def shortcut(others: Integers, n: int) -> tuple[Floats, Floats]:
         return points @ directions[:, :n], kl_points(others, rank)[1] @ directions[:, :n]

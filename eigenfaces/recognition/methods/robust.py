@@ -32,7 +32,8 @@ def fit(pool: Pool, train: Integers, settings: Settings) -> Fit:
 
     route = kl.solve(faded, settings.center)
     points, _ = route.projections(faded[:0], check_rank(route.eigenvalues))
-    whiten = whitening(points - person_means(points, np.tile(pool.people[train], 2)), _SHRINKAGE)
+    means, of_point = person_means(points, np.tile(pool.people[train], 2))
+    whiten = whitening(points - means[of_point], _SHRINKAGE)
     whitened = kl.solve(points @ whiten, center=False)
 
     def arrays(n: int) -> Arrays:
