@@ -38,7 +38,7 @@ class Thresholds(NamedTuple):
         # The mean of the nearest share lies well inside it, and is steadier than any one of them.
         count = false_accept * (len(self.stranger_distances) + 1)
         distance = float(self.stranger_distances[: max(int(count), 1)].mean())
-        beyond_the_sample = float(min(count, 1) ** 0.3)
+        beyond_the_sample = float(min(count / 2.5, 1) ** 0.2)
         # One person's photos get in together, so it is people who make the sample.
         return distance * beyond_the_sample * self.n_people**2 / (self.n_people**2 + 5)
 
