@@ -1,8 +1,16 @@
 """The names that `import eigenfaces` offers."""
 
+from eigenfaces.applications.bands import kl_bands
+from eigenfaces.applications.compressed_file import load_compressed, save_compressed
+from eigenfaces.applications.compression import compress, decompress, psnr
+from eigenfaces.applications.denoising import denoise, gain_in_db
+from eigenfaces.applications.directions import class_directions
+from eigenfaces.applications.table import kernel_kl, kl_of_matrix, kl_table
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.loading import load_faces
 from eigenfaces.datasets.photos import load_photos
+from eigenfaces.datasets.scenes import load_scene
+from eigenfaces.datasets.tables import load_table
 from eigenfaces.errors import DataError, EigenfacesError, UsageError
 from eigenfaces.experiments.analysis import Analysis, analyze
 from eigenfaces.experiments.comparison import compare
@@ -26,16 +34,30 @@ __all__ = [
     "Score",
     "UsageError",
     "analyze",
+    "class_directions",
     "compare",
+    "compress",
+    "decompress",
+    "denoise",
     "enroll",
     "evaluate",
     "evaluate_model",
+    "gain_in_db",
     "identify",
+    "kernel_kl",
+    "kl_bands",
+    "kl_of_matrix",
+    "kl_table",
+    "load_compressed",
     "load_faces",
     "load_model",
     "load_photos",
+    "load_scene",
+    "load_table",
+    "psnr",
     "reconstruct",
     "remove_person",
+    "save_compressed",
     "save_model",
     "train",
 ]

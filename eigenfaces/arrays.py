@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
+
+from eigenfaces.errors import DataError
 
 Pixels = NDArray[np.uint8]
 Floats = NDArray[np.floating[Any]]
@@ -11,3 +13,11 @@ Integers = NDArray[np.integer[Any]]
 Strings = NDArray[np.str_]
 Mask = NDArray[np.bool_]
 Samples = Pixels | Floats
+
+
+def finite_floats(values: ArrayLike) -> Floats:
+    """Take a caller's numbers, refusing what would turn every result into NaN."""
+    array = np.asarray(values, np.float64)
+    if not (array.size and -1e100 < array.min() <= array.max() < 1e100):
+        raise DataError("The values are empty, not numbers, or past 1e100. Mend or rescale them.")
+    return array

@@ -68,6 +68,11 @@ def parse_energy(energy: Energy) -> list[float]:
     return shares
 
 
+def check_one_of(dims: object, energy: object) -> None:
+    if dims is not None and energy is not None:
+        raise UsageError("--dims and --energy both say how much to keep. Give only one.")
+
+
 def parse_split(split: str) -> SplitRule:
     """Read `first:5`, `random:1..9`, `kfold:5`, `odd`, `loo`, `all`, or a path to index files."""
     text = _plain(split).replace(" ", "")

@@ -1,6 +1,7 @@
 """The errors a user can put right. Each message is one line: the cause, then the remedy."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 
 class EigenfacesError(Exception):
@@ -19,3 +20,12 @@ def first_few(names: Sequence[str], limit: int = 3) -> str:
     """Shorten a list of names to fit a one-line message."""
     shown = ", ".join(names[:limit])
     return shown if len(names) <= limit else f"{shown} and {len(names) - limit} more"
+
+
+@contextmanager
+def naming(source: object) -> Iterator[None]:
+    """Put a file's name before the complaints of code that sees only its numbers."""
+    try:
+        yield
+    except DataError as error:
+        raise DataError(f"{source}: {error}") from error

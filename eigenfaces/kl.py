@@ -42,21 +42,16 @@ class ScatterRoute(NamedTuple):
 
     @classmethod
     def solve(cls, samples: Samples, center: bool = True) -> "ScatterRoute":
-        n_samples = len(samples)
-        columns = _near_origin(samples, samples, center).T
-        scatter = inner_products(columns, columns)
-        if center:
-            sums = columns.sum(axis=1, dtype=np.float64)
-            scatter = (n_samples * scatter - np.outer(sums, sums)) / n_samples
-        eigenvalues, vectors = _eigenpairs(scatter / n_samples, max(samples.shape))
-        return cls(_mean(samples, center), eigenvalues, _fix_signs(vectors.T.copy()), samples)
+        scatter = sum_of_outer_products(samples, center) / len(samples)
+        eigenvalues, vectors = _eigenpairs(scatter, max(samples.shape))
+        return cls(_mean(samples, center), eigenvalues, fix_signs(vectors.T.copy()), samples)
 
     def transform(self, n_components: int) -> Transform:
         return Transform(self.mean, self.eigenvalues, self.axes[:n_components])
 
     def mixed(self, mixing: Floats) -> Transform:
         """Return the axes that give `projections @ mixing`, up to signs."""
-        return Transform(self.mean, self.eigenvalues, _fix_signs(mixing.T @ self.axes))
+        return Transform(self.mean, self.eigenvalues, fix_signs(mixing.T @ self.axes))
 
     def projections(self, others: Samples, n_components: int) -> tuple[Floats, Floats]:
         """Project the fitted samples, and others."""
@@ -126,7 +121,7 @@ class GramRoute(NamedTuple):
         basis = np.empty((weights.shape[1], len(mean)))
         for block in track(column_blocks(len(mean)), "Building the basis"):
             basis[:, block] = weights.T @ (self.samples[:, block] - mean[block])
-        return Transform(mean, self.eigenvalues, _fix_signs(basis))
+        return Transform(mean, self.eigenvalues, fix_signs(basis))
 
     def projections(self, others: Samples, n_components: int) -> tuple[Floats, Floats]:
         """Project the fitted samples, and others, without ever building the basis.
@@ -167,6 +162,29 @@ def project(samples: Samples, mean: Floats, basis: Floats) -> Floats:
     for block in track(column_blocks(len(mean)), "Projecting"):
         projections += (samples[:, block] - mean[block]) @ basis[:, block].T
     return projections
+
+
+def sum_of_outer_products(samples: Samples, center: bool = True) -> Floats:
+    """Return XᵀX."""
+    n_samples = len(samples)
+    columns = _near_origin(samples, samples, center).T
+    products = inner_products(columns, columns)
+    if not center:
+        return products
+    sums = columns.sum(axis=1, dtype=np.float64)
+    return np.asarray((n_samples * products - np.outer(sums, sums)) / n_samples)
+
+
+def diagonalise(matrix: Floats) -> tuple[Floats, Floats]:
+    """Return all of a scatter matrix's eigenvalues, zeros too, and a row for each one's axis."""
+    eigenvalues, vectors = np.linalg.eigh(matrix)
+    eigenvalues[eigenvalues <= _rounding_error(eigenvalues, len(matrix))] = 0
+    return eigenvalues[::-1], fix_signs(vectors.T[::-1].copy())
+
+
+def truncation_errors(eigenvalues: Floats) -> Floats:
+    """Return the mean squared error of keeping 0, 1, 2 .. axes: the other eigenvalues' sum."""
+    return np.append(np.cumsum(eigenvalues[::-1])[::-1], 0)
 
 
 def cumulative_energy(eigenvalues: Floats, skip: int = 0) -> Floats:
@@ -215,12 +233,15 @@ def _eigenpairs(matrix: Floats, longer_side: int) -> tuple[Floats, Floats]:
     """Return the eigenvalues above rounding error, largest first, and their vectors as columns."""
     with step("Solving for eigenvectors"):
         eigenvalues, vectors = np.linalg.eigh(matrix)
-    rounding = eigenvalues[-1] * longer_side * np.finfo(np.float64).eps
-    rank = np.count_nonzero(eigenvalues > rounding)
+    rank = np.count_nonzero(eigenvalues > _rounding_error(eigenvalues, longer_side))
     return eigenvalues[::-1][:rank], vectors[:, ::-1][:, :rank]
 
 
-def _fix_signs(basis: Floats) -> Floats:
+def _rounding_error(ascending: Floats, longer_side: int) -> float:
+    return float(ascending[-1] * max(longer_side, 16) * np.finfo(np.float64).eps)
+
+
+def fix_signs(basis: Floats) -> Floats:
     """Make each axis's first entry of largest magnitude positive, as a solver may return ±axis."""
     for axis in basis:
         magnitudes = np.abs(axis)

@@ -3,52 +3,36 @@
 import io
 import os
 import sys
-from importlib import import_module
 
 import click
 
 from eigenfaces import __version__
 from eigenfaces.cli.bars import progress_bars
+from eigenfaces.cli.groups import LazyGroup
 from eigenfaces.cli.options import examples
 from eigenfaces.errors import EigenfacesError, UsageError
 from eigenfaces.output.text import printable
 
-COMMANDS = [
-    *("evaluate", "compare", "report", "train", "show-basis"),
-    *("inspect", "identify", "enroll", "reconstruct"),
-]
 
-
-class _Commands(click.Group):
-    """Loads only the command that is run, from the module of its name."""
-
-    def list_commands(self, context: click.Context) -> list[str]:
-        return COMMANDS
-
-    def get_command(self, context: click.Context, name: str) -> click.Command | None:
-        if name not in COMMANDS:
-            context.fail(f"There is no command {name!r}. Use one of {', '.join(COMMANDS)}.")
-        identifier = name.replace("-", "_")
-        command: click.Command = getattr(import_module(f"eigenfaces.cli.{identifier}"), identifier)
-        return command
+class _Commands(LazyGroup):
+    package = "eigenfaces.cli"
+    names = (
+        *("evaluate", "compare", "report", "train", "show-basis"),
+        *("inspect", "identify", "enroll", "reconstruct", "kl"),
+    )
 
 
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
-    invoke_without_command=True,
-    subcommand_metavar="COMMAND [ARGS]...",
     epilog=examples("evaluate --dims 10..100", "train", "show-basis --model model.npz"),
 )
 @click.version_option(__version__, message="eigenfaces %(version)s")
-@click.pass_context
-def app(context: click.Context) -> None:
+def app() -> None:
     """Face-recognition experiments with the Karhunen-Loève (KL) transform.
 
     The ORL faces are built in; --data reads your own.
     """
-    if context.invoked_subcommand is None:
-        click.echo(context.get_help())
 
 
 def run(arguments: list[str]) -> int:

@@ -138,17 +138,23 @@ def read_model(path: Path, recipe: Recipe | None = None) -> Model:
     return model
 
 
-def read_photos(arguments: Sequence[str], model: Model) -> FaceSet:
+def expand(arguments: Sequence[str]) -> list[str]:
+    """Windows shells leave *.jpg for the program to expand."""
     from glob import glob
 
     from eigenfaces.datasets.names import natural_key
-    from eigenfaces.datasets.photos import load_photos
 
     paths = []
-    for argument in arguments:
-        # Windows shells leave *.jpg for the program to expand.
-        matches = [] if os.path.exists(argument) else glob(os.path.expanduser(argument))
+    for argument in map(os.path.expanduser, arguments):
+        matches = [] if os.path.exists(argument) else glob(argument)
         paths += sorted(matches, key=natural_key) or [argument]
+    return paths
+
+
+def read_photos(arguments: Sequence[str], model: Model) -> FaceSet:
+    from eigenfaces.datasets.photos import load_photos
+
+    paths = expand(arguments)
     for path in paths:
         protect(path)
     photos = load_photos(paths, model.gallery.size)

@@ -62,7 +62,7 @@ def examples(*commands: str) -> str:
     return "\b\nExamples:\n" + "\n".join(f"  eigenfaces {command}" for command in commands)
 
 
-def _parsed_option(*names: str, parse: Callable[[str], object], **settings: Any) -> Decorator:
+def parsed_option(*names: str, parse: Callable[[str], object], **settings: Any) -> Decorator:
     """An option that is parsed at once, so that a slip is reported before any work is done."""
     return click.option(
         *names, callback=lambda _, __, text: None if text is None else parse(text), **settings
@@ -70,7 +70,7 @@ def _parsed_option(*names: str, parse: Callable[[str], object], **settings: Any)
 
 
 def path_option(*names: str, **settings: Any) -> Decorator:
-    return _parsed_option(*names, parse=_parse_path, **settings)
+    return parsed_option(*names, parse=_parse_path, **settings)
 
 
 def output(metavar: str, description: str, default: str | None = None) -> Decorator:
@@ -91,7 +91,7 @@ def model(required: bool = False) -> Decorator:
 
 def _named(option: str, names: Iterable[str], default: str) -> Decorator:
     description = f"{', '.join(names)}.  [default: {default}]"
-    return _parsed_option(option, parse=str.lower, metavar="NAME", help=description)
+    return parsed_option(option, parse=str.lower, metavar="NAME", help=description)
 
 
 def _parse_path(text: str) -> Path:
@@ -135,10 +135,10 @@ data = _bundle(
         multiple=True,
         help='Leave out paths like "result/*". May be repeated.',
     ),
-    _parsed_option(
+    parsed_option(
         "--size", parse=parse_size, metavar="WxH", help="Fit every image to this size, unstretched."
     ),
-    _parsed_option(
+    parsed_option(
         "--shape", parse=parse_size, metavar="WxH", help="The size of the images in flat rows."
     ),
     click.option(
@@ -156,10 +156,18 @@ test_data = path_option(
     "--test-data", "test_path", metavar="PATH", help="Train on all of --data, and test on this."
 )
 
+no_center = click.option(
+    "--no-center",
+    "center",
+    is_flag=True,
+    callback=lambda _, __, given: False if given else None,
+    help="Keep the mean in.",
+)
+
 recipe = _bundle(
     "recipe",
     Recipe,
-    _parsed_option(
+    parsed_option(
         "--split",
         parse=lambda text: parse_split(text).text,
         metavar="SPLIT",
@@ -173,14 +181,14 @@ recipe = _bundle(
         metavar="N",
         help="For the random splits.  [default: 0]",
     ),
-    _parsed_option(
+    parsed_option(
         "--dims",
         parse=parse_dims,
         metavar="DIMS",
         help="Dimensions to keep: 40, 10..100, 10..100:10 or 1,2,5..20. A model keeps the "
         "largest.  [default: 10..100, shrunk to fit the data]",
     ),
-    _parsed_option(
+    parsed_option(
         "--energy",
         parse=parse_energy,
         metavar="SHARE",
@@ -195,16 +203,10 @@ recipe = _bundle(
         "--neighbors", type=int, metavar="K", help="Let the K nearest images vote.  [default: 1]"
     ),
     click.option("--skip", type=int, metavar="N", help="Leave out the N leading components."),
-    click.option(
-        "--no-center",
-        "center",
-        is_flag=True,
-        callback=lambda _, __, given: False if given else None,
-        help="Keep the mean face in.",
-    ),
+    no_center,
 )
 
-false_accept = _parsed_option(
+false_accept = parsed_option(
     "--false-accept",
     parse=parse_false_accept,
     metavar="SHARE",

@@ -2,6 +2,8 @@
 
 import os
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
 import numpy as np
@@ -20,22 +22,29 @@ _SIGNED_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF", "WEBP", "JPEG2000
 
 def read_image(file: str | IO[bytes], name: str, size: Size | None = None) -> Pixels:
     """Return an image's upright (height, width) greys, fitted to `size`. Errors give `name`."""
+    with opened_image(file, name) as image:
+        if size and min(image.size) >= 4 * max(size):
+            # A JPEG decodes many times faster at a fraction of its size.
+            image.draft("L", (2 * max(size),) * 2)
+        ImageOps.exif_transpose(image, in_place=True)
+        greys = _greys(image, name)
+    return fit(greys, size) if size else greys
+
+
+@contextmanager
+def opened_image(file: str | IO[bytes], name: str) -> Iterator[ImageFile.ImageFile]:
+    """Open an image within the limits, and turn any failure to decode it into a DataError."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             with Image.open(file) as image:
                 image.filename = ""  # Or Pillow maps the file, which is slower than reading it.
                 _check_header(image, name)
-                if size and min(image.size) >= 4 * max(size):
-                    # A JPEG decodes many times faster at a fraction of its size.
-                    image.draft("L", (2 * max(size),) * 2)
-                ImageOps.exif_transpose(image, in_place=True)
-                greys = _greys(image, name)
+                yield image
     except (DataError, MemoryError):
         raise
     except Exception as error:  # Pillow's decoders share no exception type.
         raise _explained(error, name) from error
-    return fit(greys, size) if size else greys
 
 
 def fit(greys: Pixels, size: Size) -> Pixels:

@@ -9,6 +9,9 @@ MAX_SET_PIXELS = 4_000_000_000
 MAX_FILE_BYTES = 500_000_000  # of one file in a ZIP
 MAX_UNPACKED_BYTES = 16_000_000_000  # of a whole ZIP, or of the arrays in a file
 MAX_LIST_BYTES = 50_000_000
+MAX_TABLE_BYTES = 100_000_000
+MAX_SCENE_BYTES = 8_000_000_000
+MAX_DENOISED_VALUES = 150_000_000
 
 
 def check_limit(source: object, amount: int, limit: int, unit: str, remedy: str) -> None:

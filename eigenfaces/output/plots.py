@@ -41,8 +41,8 @@ def rate_plot(evaluation: Evaluation) -> Figure:
     else:
         _curve(axes, [score.dims for score in scores], scores, BLUE)
         if len(scores) > 1:
-            label = f"best, picked on the test set: {best.rate:.1%} at {best.dims} dims"
-            axes.plot(best.dims, best.rate, "o", color=ORANGE, label=label)
+            caption = f"best, picked on the test set: {best.rate:.1%} at {best.dims} dims"
+            axes.plot(best.dims, best.rate, "o", color=ORANGE, label=caption)
         axes.set_xlabel("Dimensions kept")
     if len(sizes) in (1, len(scores)):
         axes.legend(loc="lower right")
@@ -89,7 +89,7 @@ def projection_plot(model: Model) -> Figure:
         )[0]
         for number in range(len(names))
     ]
-    legend = figure.legend(marks, [_label(name) for name in names], loc="outside right center")
+    legend = figure.legend(marks, [label(name) for name in names], loc="outside right center")
     for text in legend.get_texts():
         text.set_parse_math(False)
     axes.set(
@@ -136,7 +136,7 @@ def name_ticks(
     longest: int = 16,
 ) -> None:
     """Label an axis with users' text, which is never read as a formula."""
-    labels = [_label(name, longest) for name in names]
+    labels = [label(name, longest) for name in names]
     axis.set_ticks(
         places or range(len(names)), labels, parse_math=False, rotation=rotation, size=size
     )
@@ -154,7 +154,7 @@ def count_along(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def _label(name: str, longest: int = 16) -> str:
+def label(name: str, longest: int = 16) -> str:
     name = printable(name).encode(errors="backslashreplace").decode()
     return name if len(name) <= longest else f"{name[: longest - 1]}…"
 
@@ -164,8 +164,8 @@ def _curve(axes: Axes, places: Sequence[int], scores: Sequence[Score], colour: s
     low, high = np.transpose(
         [s.interval or (s.mean - (s.std or 0), s.mean + (s.std or 0)) for s in scores]
     )
-    label = "95% interval" if scores[0].interval else "standard deviation of the splits"
+    caption = "95% interval" if scores[0].interval else "standard deviation of the splits"
     if len(scores) == 1:
-        axes.vlines(places, low, high, color=colour, alpha=0.4, label=label)
+        axes.vlines(places, low, high, color=colour, alpha=0.4, label=caption)
     else:
-        axes.fill_between(places, low, high, color=colour, alpha=0.12, linewidth=0, label=label)
+        axes.fill_between(places, low, high, color=colour, alpha=0.12, linewidth=0, label=caption)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from eigenfaces import kl
 from eigenfaces.arrays import Floats
-from eigenfaces.choices import Dims, Energy, parse_dims, parse_energy
+from eigenfaces.choices import Dims, Energy, check_one_of, parse_dims, parse_energy
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.recognition.fitting import check_rank
 from eigenfaces.recognition.plugins import load_method
@@ -20,8 +20,7 @@ class Wanted(NamedTuple):
 
     @classmethod
     def parse(cls, dims: Dims | None, energy: Energy | None) -> "Wanted":
-        if dims is not None and energy is not None:
-            raise UsageError("--dims and --energy both say how much to keep. Give only one.")
+        check_one_of(dims, energy)
         return cls(
             None if dims is None else parse_dims(dims),
             None if energy is None else parse_energy(energy),

@@ -9,7 +9,8 @@ from contextlib import suppress
 
 import pytest
 
-from eigenfaces.cli.app import COMMANDS
+from eigenfaces.cli.app import app
+from eigenfaces.cli.kl import kl
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
 
@@ -25,7 +26,9 @@ def modules_loaded(*arguments):
     return set(done.stderr.decode().split())
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["--version"], ["evaluate", "--help"]])
+@pytest.mark.parametrize(
+    "arguments", [["--help"], ["--version"], ["evaluate", "--help"], ["kl", "--help"]]
+)
 def test_help_and_version_load_no_numpy(arguments):
     modules = modules_loaded(*arguments)
     assert "click" in modules
@@ -35,10 +38,20 @@ def test_help_and_version_load_no_numpy(arguments):
 def test_the_main_job_loads_nothing_slow(tiny_folder):
     modules = modules_loaded("evaluate", "--data", tiny_folder)
     assert "numpy" in modules
-    assert not modules & {"matplotlib", "scipy", "tqdm", "zipfile", "charset_normalizer"}
+    assert not modules & {
+        "matplotlib",
+        "scipy",
+        "tqdm",
+        "zipfile",
+        "charset_normalizer",
+        "tifffile",
+        "eigenfaces.cli.kl",
+    }
 
 
-@pytest.mark.parametrize("name", [[], *([name] for name in COMMANDS)])
+@pytest.mark.parametrize(
+    "name", [[], *([name] for name in app.names), *(["kl", name] for name in kl.names)]
+)
 def test_every_help_has_an_example(cli, name):
     assert " ".join(["eigenfaces", *name]) in cli(*name, "--help").out.partition("Examples:")[2]
 

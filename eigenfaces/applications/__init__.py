@@ -1,0 +1,1 @@
+"""The KL transform of tables, satellite bands, image blocks and noisy signals."""

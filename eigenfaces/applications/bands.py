@@ -1,0 +1,99 @@
+"""The KL transform across the bands of a scene. Each pixel is a sample, each band a feature.
+
+A scene is worked through a few lines at a time, and is never widened to floats as a whole.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces import kl
+from eigenfaces.arrays import Floats, Mask
+from eigenfaces.errors import DataError
+from eigenfaces.progress import track
+
+Band = NDArray[Any]
+
+MAX_BANDS = 1_000
+_VALUES_AT_ONCE = 2**18
+
+
+@dataclass(frozen=True, eq=False)
+class BandKL:
+    bands: Sequence[Band]
+    missing: Mask | None  # the pixels that lack data in some band, if any do
+    n_pixels: int  # those that do not
+    mean: Floats
+    covariance: Floats
+    eigenvalues: Floats
+    axes: Floats  # a row of loadings for each component
+
+    def component(self, place: int, stride: int = 1) -> Floats:
+        """Return one component's (height, width) values in float32, NaN where data is missing."""
+        bands = [band[::stride, ::stride] for band in self.bands]
+        values = np.empty(bands[0].shape, np.float32)
+        for lines in track(_line_blocks(bands), f"Component {place + 1}"):
+            centred = _stacked(bands, lines, self.mean)
+            values[lines] = (self.axes[place] @ centred).reshape(values[lines].shape)
+        if self.missing is not None:
+            values[self.missing[::stride, ::stride]] = np.nan
+        return values
+
+
+def kl_bands(bands: Sequence[Band], nodata: float | Sequence[float | None] | None = None) -> BandKL:
+    """Transform (height, width) bands, leaving out pixels that are `nodata` or NaN in any band."""
+    if not 1 < len(bands) <= MAX_BANDS or any(
+        b.ndim != 2 or b.shape != bands[0].shape for b in bands
+    ):
+        raise DataError(
+            f"A scene has 2 to {MAX_BANDS:,} bands of one size. Give one file for each."
+        )
+    marks = nodata if isinstance(nodata, Sequence) else [nodata] * len(bands)
+    missing = _missing(bands, marks)
+    n_pixels = bands[0].size - (0 if missing is None else int(np.count_nonzero(missing)))
+    if not n_pixels:
+        raise DataError("No pixel has data in every band. Check --nodata.")
+
+    # Measured from one of the pixels, the sums stay small, and whole if the bands' values are.
+    first = np.unravel_index(0 if missing is None else missing.argmin(), bands[0].shape)
+    origin = np.array([band[first] for band in bands], np.float64)
+    sums, products = np.zeros(len(bands)), np.zeros((len(bands), len(bands)))
+    for lines in track(_line_blocks(bands), "Covariance"):
+        block = _stacked(bands, lines, origin)
+        if missing is not None:
+            np.copyto(block, 0, where=missing[lines].ravel())
+        sums += block.sum(axis=1)
+        products += block @ block.T
+    shift = sums / n_pixels
+    covariance = products / n_pixels - np.outer(shift, shift)
+    if not 0 < np.trace(covariance) < np.inf:
+        raise DataError("The bands are flat, or hold a huge fill value. Name that with --nodata.")
+    return BandKL(bands, missing, n_pixels, origin + shift, covariance, *kl.diagonalise(covariance))
+
+
+def _missing(bands: Sequence[Band], marks: Sequence[float | None]) -> Mask | None:
+    missing = np.zeros(bands[0].shape, bool)
+    for band, mark in zip(bands, marks, strict=True):
+        if band.dtype.kind == "f":
+            missing |= ~np.isfinite(band)
+        if mark is not None:
+            with np.errstate(over="ignore"):
+                missing |= band == (band.dtype.type(mark) if band.dtype.kind == "f" else mark)
+    return missing if missing.any() else None
+
+
+def _line_blocks(bands: Sequence[Band]) -> list[slice]:
+    height, width = bands[0].shape
+    n_lines = max(1, _VALUES_AT_ONCE // (width * len(bands)))
+    return [slice(start, start + n_lines) for start in range(0, height, n_lines)]
+
+
+def _stacked(bands: Sequence[Band], lines: slice, origin: Floats) -> Floats:
+    """Return those lines' pixels, less the origin, as the columns of a matrix."""
+    block = np.empty((len(bands), *bands[0][lines].shape))
+    for band, values, offset in zip(bands, block, origin, strict=True):
+        np.subtract(band[lines], offset, out=values, dtype=np.float64)
+    return block.reshape(len(bands), -1)

@@ -1,0 +1,121 @@
+"""KL coding of an image: its blocks, or its columns, as a few whole-number coefficients each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eigenfaces import kl
+from eigenfaces.applications.keeping import choose_dims
+from eigenfaces.arrays import Floats, Integers
+from eigenfaces.errors import UsageError
+from eigenfaces.progress import quietly, track
+
+Picture = NDArray[Any]  # uint8 or uint16, (height, width) or (height, width, channels)
+
+DEFAULT_ENERGY = 0.99
+MAX_BLOCK = 64
+BASIS_SCALE = 32767  # The basis is stored in 16 bits.
+_VALUES_AT_ONCE = 2**21
+
+
+@dataclass(frozen=True, eq=False)
+class Compressed:
+    shape: tuple[int, int, int]  # height, width, channels
+    depth: int  # bits for each value: 8 or 16
+    block: tuple[int, int]  # height, width
+    step: float  # of the coefficients
+    mean: Integers  # of the blocks
+    basis: Integers  # (dims, values in a block), times BASIS_SCALE
+    coefficients: Integers  # (n_blocks, dims), in steps
+
+    @property
+    def dims(self) -> int:
+        return len(self.basis)
+
+
+def compress(
+    picture: Picture,
+    *,
+    blocks: int | None = 8,
+    dims: int | None = None,
+    energy: float | None = None,
+    threshold: float = 0,
+) -> Compressed:
+    """Code square `blocks`, or with None the columns. A block holds all its colours.
+
+    By default, 99 % of the energy is kept. A coefficient below `threshold` becomes zero, and the
+    others are rounded to steps of that size.
+    """
+    if picture.dtype not in (np.uint8, np.uint16) or picture.ndim not in (2, 3) or not picture.size:
+        raise UsageError("The picture must be uint8 or uint16, with two or three axes.")
+    if not (blocks is None or 1 <= blocks <= MAX_BLOCK) or not 0 <= threshold < 1e9:
+        raise UsageError(f"--blocks must be from 1 to {MAX_BLOCK}, and --threshold 0 or more.")
+    height, width, channels = np.atleast_3d(picture).shape
+    block = (height, 1) if blocks is None else (blocks, blocks)
+    rows = cut_blocks(picture, block)
+
+    route = kl.solve(rows)
+    energy = DEFAULT_ENERGY if dims is None and energy is None else energy
+    transform = route.transform(choose_dims(route.eigenvalues, rows.shape[1], dims, energy) or 0)
+    # The coefficients are taken on the mean and basis as they will be read back.
+    mean, basis = np.rint(transform.mean), np.rint(transform.basis * BASIS_SCALE)
+    step = max(1.0, threshold)
+    coefficients = np.empty((len(rows), len(basis)), np.int32)
+    for some in track(_chunks(*rows.shape), "Coding"):
+        exact = quietly(lambda part: kl.project(part, mean, basis / BASIS_SCALE), rows[some])
+        coefficients[some] = np.rint(exact / step) * (np.abs(exact) >= threshold)
+    shape, depth = (height, width, channels), 8 * picture.itemsize
+    return Compressed(
+        shape, depth, block, step, mean.astype(np.int32), basis.astype(np.int32), coefficients
+    )
+
+
+def decompress(coded: Compressed) -> Picture:
+    rows = np.empty((len(coded.coefficients), len(coded.mean)), f"uint{coded.depth}")
+    basis = coded.basis * (coded.step / BASIS_SCALE)
+    for some in track(_chunks(*rows.shape), "Decoding"):
+        rows[some] = as_levels(coded.mean + coded.coefficients[some] @ basis, rows.dtype)
+    return join_blocks(rows, coded.shape, coded.block)
+
+
+def psnr(original: Picture, restored: Picture) -> float:
+    """Return the peak signal-to-noise ratio in dB; infinite if nothing is lost."""
+    lines = zip(original, restored, strict=True)
+    error = sum(float(np.square(np.subtract(a, b, dtype=float)).sum()) for a, b in lines)
+    peak = float(np.iinfo(original.dtype).max)
+    return float(10 * np.log10(peak**2 * original.size / error)) if error else float("inf")
+
+
+def as_levels(values: Floats | Integers, dtype: np.dtype[Any]) -> Picture:
+    return np.asarray(np.rint(values).clip(0, np.iinfo(dtype).max), dtype)
+
+
+def block_grid(shape: tuple[int, ...], block: tuple[int, int]) -> tuple[int, int]:
+    return -(-shape[0] // block[0]), -(-shape[1] // block[1])
+
+
+def cut_blocks(picture: Picture, block: tuple[int, int]) -> Picture:
+    """Return a row for each block. The last line and column are repeated to fill the edge."""
+    values = np.atleast_3d(picture)
+    down, across = block_grid(values.shape, block)
+    missing = [
+        (0, down * block[0] - values.shape[0]),
+        (0, across * block[1] - values.shape[1]),
+        (0, 0),
+    ]
+    grid = np.pad(values, missing, "edge").reshape(down, block[0], across, -1)
+    return grid.swapaxes(1, 2).reshape(down * across, -1)
+
+
+def join_blocks(rows: Picture, shape: tuple[int, int, int], block: tuple[int, int]) -> Picture:
+    (height, width, channels), (down, across) = shape, block_grid(shape, block)
+    grid = rows.reshape(down, across, block[0], -1).swapaxes(1, 2)
+    values = grid.reshape(down * block[0], -1, channels)[:height, :width]
+    return values[..., 0] if channels == 1 else values
+
+
+def _chunks(n_rows: int, length: int) -> list[slice]:
+    size = max(1, _VALUES_AT_ONCE // length)
+    return [slice(start, start + size) for start in range(0, n_rows, size)]

@@ -1,0 +1,69 @@
+"""Three ways to choose one direction for telling classes apart."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from eigenfaces import kl
+from eigenfaces.arrays import Floats, Integers, finite_floats
+from eigenfaces.errors import DataError
+from eigenfaces.recognition.whitening import person_means, whitening
+
+# Just enough to invert a singular within-class scatter; too little to show in any digit printed.
+_RIDGE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class Direction:
+    name: str
+    vector: Floats  # of unit length
+    class_means: Floats  # projected on it, in the sorted order of the classes
+
+    @property
+    def cuts(self) -> Floats:
+        """The midpoints between neighbouring class means."""
+        means = np.sort(self.class_means)
+        return (means[:-1] + means[1:]) / 2
+
+    def classify(self, samples: ArrayLike) -> Integers:
+        """Return the place of the class whose mean is nearest each sample, along the direction."""
+        places = np.searchsorted(self.cuts, finite_floats(samples) @ self.vector)
+        return np.argsort(self.class_means)[places]
+
+
+@dataclass(frozen=True, eq=False)
+class ClassDirections:
+    directions: list[Direction]
+    within: Floats  # the scatter matrices S_w and S_b, each class weighted by its size
+    between: Floats
+    separations: Floats  # uᵀ S_b u / λ for each eigenvector u of S_w
+
+
+def class_directions(
+    samples: ArrayLike, classes: ArrayLike, *, center: bool = True
+) -> ClassDirections:
+    """Return the first principal axis, the class-mean KL direction and Fisher's."""
+    rows = finite_floats(samples)
+    means, of_row = person_means(rows, np.asarray(classes))
+    if not 1 < len(means) < len(rows):
+        raise DataError(
+            f"{len(rows)} samples fall into {len(means)} classes. There must be at least two, and "
+            "fewer than samples. Check --label-column."
+        )
+    deviations = rows - means[of_row]
+    within = kl.sum_of_outer_products(deviations, center=False) / len(rows)
+    between = kl.sum_of_outer_products(means[of_row]) / len(rows)
+
+    spreads, axes = kl.diagonalise(within)
+    floor = _RIDGE * (spreads[0] or 1)
+    separations = np.einsum("ij,ij->i", axes @ between, axes) / spreads.clip(min=floor)
+    whiten = whitening(deviations, _RIDGE * len(within))
+    fisher = whiten @ kl.diagonalise(whiten.T @ between @ whiten)[1][0]
+    vectors = {
+        "principal axis": kl.diagonalise(kl.sum_of_outer_products(rows, center))[1][0],
+        "class-mean KL": axes[separations.argmax()],
+        "Fisher": kl.fix_signs(fisher[None] / np.linalg.norm(fisher))[0],
+    }
+    directions = [Direction(name, vector, means @ vector) for name, vector in vectors.items()]
+    return ClassDirections(directions, within, between, separations)

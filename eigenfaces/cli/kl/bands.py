@@ -1,0 +1,61 @@
+"""`eigenfaces kl bands`"""
+
+import os
+import re
+from pathlib import Path
+
+import click
+
+from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.kl import dims_option, energy_option
+from eigenfaces.errors import UsageError, first_few, naming
+from eigenfaces.files import remove_leftovers, write_files
+
+
+@click.command(
+    short_help="The KL transform across the bands of a scene.",
+    epilog=options.examples(
+        "kl bands B1.TIF B2.TIF B3.TIF B4.TIF B5.TIF B7.TIF --nodata 0",
+        "kl bands scene.tif --dims 3 -o first_three",
+    ),
+)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--nodata", type=float, help="The value of no data.  [default: each file's own tag]")
+@dims_option("all")
+@energy_option
+@options.output_format
+@options.output("DIR", "The folder to write to.", "components")
+def bands(
+    files: tuple[str, ...],
+    nodata: float | None,
+    dims: int | None,
+    energy: float | None,
+    output_format: str,
+    output: Path,
+) -> None:
+    """Transform a file for each band, or one multi-band TIFF or colour image.
+
+    Writes each component as a picture to look at and as a float TIFF, and a false-colour composite.
+    """
+    outputs.plan(output, folder=True)
+    paths = inputs.expand(files)
+
+    from eigenfaces.applications.bands import kl_bands
+    from eigenfaces.applications.keeping import choose_dims
+    from eigenfaces.datasets.scenes import load_scene
+    from eigenfaces.output.bands import COMPONENT_FILES, bands_printout, component_files
+
+    if output.is_dir() and (
+        ours := [p for p in output.iterdir() if re.fullmatch(COMPONENT_FILES, p.name)]
+    ):
+        for path in filter(os.path.isfile, paths):
+            if any(each.samefile(path) for each in ours):
+                raise UsageError(f"{path} would be replaced. Write somewhere else with -o.")
+    scene = load_scene(paths)
+    with naming(first_few(paths, 1)):
+        result = kl_bands(scene.bands, scene.nodata if nodata is None else nodata)
+        kept = choose_dims(result.eigenvalues, len(scene.bands), dims, energy) or len(scene.bands)
+    written = {output / name: write for name, write in component_files(result, scene, kept).items()}
+    write_files(written, output)
+    remove_leftovers(output, COMPONENT_FILES, keep=written)
+    outputs.deliver(bands_printout(result, scene, str(output), kept), output_format)

@@ -1,0 +1,81 @@
+"""`eigenfaces kl compress`"""
+
+from pathlib import Path
+
+import click
+
+from eigenfaces.cli import options, outputs
+from eigenfaces.cli.kl import dims_option, energy_option
+from eigenfaces.errors import UsageError, naming
+from eigenfaces.files import Writer
+
+
+@click.command(
+    short_help="Code an image with the KL transform.",
+    epilog=options.examples(
+        "kl compress photo.png --dims 8 --threshold 10",
+        "kl compress photo.png --columns --energy 0.995 -o columns.klz",
+        "kl compress photo.png --dims 6 --compare transforms.png",
+    ),
+)
+@click.argument("image", type=Path)
+@click.option("--blocks", type=int, metavar="SIDE", help="Code square blocks.  [default: 8]")
+@click.option("--columns", is_flag=True, help="Code the columns, in place of blocks.")
+@dims_option("99% of the energy")
+@energy_option
+@click.option(
+    "--threshold",
+    type=float,
+    default=0,
+    help="Zero smaller coefficients, and round to steps of this.",
+)
+@options.path_option(
+    "--compare",
+    metavar="[FILE]",
+    is_flag=False,
+    flag_value="comparison.png",
+    help="Draw KL beside the DCT and the Fourier transform.  [default name: comparison.png]",
+)
+@options.output_format
+@options.output("FILE", "The file to write.  [default: the image's name with .klz]")
+def compress(
+    image: Path,
+    blocks: int | None,
+    columns: bool,
+    dims: int | None,
+    energy: float | None,
+    threshold: float,
+    compare: Path | None,
+    output_format: str,
+    output: Path | None,
+) -> None:
+    """Write a file that `kl decompress` restores, and report its PSNR and its real size."""
+    if columns and blocks is not None:
+        raise UsageError("--blocks and --columns both say how to cut the image. Give only one.")
+    output = output or Path(f"{image.stem}.klz")
+    outputs.plan(output)
+    outputs.plan(compare, *outputs.PLOT_SUFFIXES)
+    outputs.protect_files([image])
+
+    from eigenfaces.applications import compression
+    from eigenfaces.applications.compressed_file import to_bytes
+    from eigenfaces.datasets.pictures import read_picture
+    from eigenfaces.output.compression import compression_printout, transforms_plot
+
+    picture = read_picture(str(image)).values
+    side = None if columns else 8 if blocks is None else blocks
+    with naming(image):
+        coded = compression.compress(
+            picture, blocks=side, dims=dims, energy=energy, threshold=threshold
+        )
+    content = to_bytes(coded)
+    files: dict[Path, Writer] = {output: lambda file: file.write(content)}
+    others = []
+    if compare:
+        from eigenfaces.applications.fixed_transforms import compare_transforms
+
+        others = compare_transforms(picture, coded)
+        files[compare] = outputs.plot_writer(transforms_plot(picture, coded.dims, others), compare)
+    outputs.deliver(
+        compression_printout(picture, coded, len(content), others), output_format, files=files
+    )

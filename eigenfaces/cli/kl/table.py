@@ -1,0 +1,126 @@
+"""`eigenfaces kl table`"""
+
+from pathlib import Path
+
+import click
+
+from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.kl import decimal_option, dims_option, energy_option
+from eigenfaces.errors import UsageError, naming
+from eigenfaces.files import Writer
+
+
+@click.command(
+    short_help="The KL transform of rows of numbers.",
+    epilog=options.examples(
+        "kl table points.txt --steps --dims 1",
+        "kl table MALE.TXT FEMALE.TXT --test test1.txt --test test2.txt --plot classes.png",
+        "kl table rings.csv --label-column ring --kernel rbf",
+    ),
+)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--steps", is_flag=True, help="Show the working, as a textbook solution does.")
+@dims_option("all")
+@energy_option
+@options.no_center
+@click.option("--ddof", type=click.IntRange(0, 1), default=0, help="1 divides by N-1, not N.")
+@click.option("--covariance", is_flag=True, help="The file is the matrix itself.")
+@click.option("--transpose", is_flag=True, help="The samples are the columns.")
+@decimal_option
+@click.option("--label-column", metavar="COLUMN", help="The class: a heading, a number, or last.")
+@click.option("--test", metavar="FILE", multiple=True, help="Rows to classify. May be repeated.")
+@click.option("--kernel", type=click.Choice(["rbf", "poly"], False), help="Use kernel KL.")
+@click.option("--gamma", type=float, help="The kernel's.  [default: from the samples' spread]")
+@options.plot
+@click.option("--rebuilt", is_flag=True, help="Make -o write the rows as rebuilt from --dims.")
+@options.output_format
+@options.output("FILE", "Write the projected rows as CSV.")
+def table(
+    files: tuple[str, ...],
+    steps: bool,
+    dims: int | None,
+    energy: float | None,
+    center: bool | None,
+    ddof: int,
+    covariance: bool,
+    transpose: bool,
+    decimal: str | None,
+    label_column: str | None,
+    test: tuple[str, ...],
+    kernel: str | None,
+    gamma: float | None,
+    plot: Path | None,
+    rebuilt: bool,
+    output_format: str,
+    output: Path | None,
+) -> None:
+    """Print the mean, the matrix, and every eigenvalue and axis of a table.
+
+    With classes, from --label-column or from one file each, also compare three directions for
+    telling them apart. The last column of a --test file is the class; 1, 2 .. mean the files in
+    the order given.
+    """
+    paths, test_paths = inputs.expand(files), inputs.expand(test)
+    has_classes = label_column is not None or len(paths) > 1
+    for clashes, message in [
+        (
+            covariance and (has_classes or kernel or output or ddof),
+            "--covariance takes one matrix and no samples",
+        ),
+        (test and not has_classes, "--test needs classes: --label-column, or a file for each"),
+        (kernel and (steps or rebuilt), "--kernel has no matrix for --steps or --rebuilt"),
+        (gamma is not None and not kernel, "--gamma goes with --kernel"),
+        (rebuilt and not output, "--rebuilt goes with -o FILE"),
+    ]:
+        if clashes:
+            raise UsageError(f"{message}. See `eigenfaces kl table --help`.")
+    outputs.plan(plot, *outputs.PLOT_SUFFIXES)
+    outputs.plan(output, ".csv", ".txt")
+    outputs.protect_files([*paths, *test_paths])
+
+    from eigenfaces.applications.table import (
+        KernelKL,
+        TableKL,
+        dims_to_keep,
+        kernel_kl,
+        kl_of_matrix,
+        kl_table,
+    )
+    from eigenfaces.applications.table_study import study_table
+    from eigenfaces.datasets import samples
+    from eigenfaces.datasets.tables import read_table
+    from eigenfaces.output.table import rows_writer, table_printout
+
+    tables = [
+        read_table(path, transpose=transpose, decimal=decimal) for path in (*paths, *test_paths)
+    ]
+    training = samples.training_samples(tables[: len(paths)], label_column)
+    tests = [
+        samples.test_samples(each, training, tables[0], label_column)
+        for each in tables[len(paths) :]
+    ]
+    for each in tables:
+        if len(each.data_columns) < each.width:
+            outputs.note(
+                f"The first column of {each.source} only counts the rows, and is left out."
+            )
+
+    center = center is None
+    with naming(training.source):
+        transform: TableKL | KernelKL
+        if kernel:
+            transform = kernel_kl(training.values, kernel, gamma=gamma, center=center, ddof=ddof)
+        elif covariance:
+            transform = kl_of_matrix(training.values)
+        else:
+            transform = kl_table(training.values, center=center, ddof=ddof)
+        study = study_table(
+            [training, *tests], transform, dims_to_keep(transform, dims, energy), center
+        )
+
+    written: dict[Path, Writer] = {output: rows_writer(study, rebuilt)} if output else {}
+    if plot:
+        from eigenfaces.output.table_plots import table_plot
+
+        written[plot] = outputs.plot_writer(table_plot(study), plot)
+    outputs.deliver(table_printout(study, steps), output_format, files=written)

@@ -1,0 +1,111 @@
+"""Splits a text table into cells, finding its separator and passing over its title and header."""
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from itertools import zip_longest
+from typing import NamedTuple
+
+_SEPARATORS = ("\t", ";", ",", " ")
+_NUMBER = re.compile(r"[+-]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][+-]?\d+)?")
+_LINES_TO_JUDGE = 200
+
+
+class Cells(NamedTuple):
+    rows: list[list[str]]  # all of one length; a missing cell is ""
+    lines: list[int]  # the number in the file of each row,
+    columns: list[int]  # and of each column
+    header: list[str]  # empty if there is none
+    above: list[str]  # the lines before the first row, as they were
+    separator: str
+
+
+def split_cells(text: str) -> Cells:
+    raw_lines = text.splitlines()
+    # NFKC turns the full-width digits and punctuation of a Chinese keyboard into ASCII.
+    plain = (unicodedata.normalize("NFKC", line).replace("\u2212", "-") for line in raw_lines)
+    lines = {
+        number: _without_brackets(line)
+        for number, line in enumerate(plain, 1)
+        if line.strip(" \t;,\"'[]") and not line.lstrip().startswith(("#", "%"))
+    }
+    sample = list(lines.values())[-_LINES_TO_JUDGE:]
+    separator = max(_SEPARATORS, key=lambda mark: _fit([_split(line, mark) for line in sample]))
+    rows = [_split(line, separator) for line in lines.values()]
+
+    n_above, header = _heading(rows)
+    numbers = list(lines)[n_above:]
+    columns = list(zip_longest(*rows[n_above:], fillvalue=""))
+    header += [""] * (len(columns) - len(header)) * bool(header)
+    # A column with neither a heading nor a value is only a stray separator.
+    kept = [
+        place
+        for place, column in enumerate(columns)
+        if any(column) or any(header[place : place + 1])
+    ]
+    return Cells(
+        [list(row) for row in zip(*(columns[place] for place in kept), strict=True)],
+        numbers,
+        [place + 1 for place in kept],
+        [header[place] for place in kept] if header else [],
+        raw_lines[: numbers[0] - 1] if numbers else [],
+        separator,
+    )
+
+
+def looks_numeric(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell))
+
+
+def _without_brackets(line: str) -> str:
+    """A textbook writes a point as (1, 2)."""
+    bracketed = re.fullmatch(r"\s*[(\[]+([^()\[\]]*)[)\]]+[,;]?\s*", line)
+    return bracketed[1] if bracketed else line
+
+
+def _split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = " ".join(line.split())
+    if '"' not in line or len(line) > csv.field_size_limit() or "\0" in line:
+        return [cell.strip() for cell in line.split(separator)]
+    return [
+        cell.strip()
+        for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    ]
+
+
+def _fit(rows: list[list[str]]) -> float:
+    """Score a separator: the right one leaves many numbers, little else, and even rows."""
+    with_numbers = [row for row in rows if any(map(looks_numeric, row))]
+    n_numbers = sum(sum(map(looks_numeric, row)) for row in with_numbers)
+    n_glued = sum(bool(re.search(r"[\d.][\s;]+[-+.\d]", cell)) for row in rows for cell in row)
+    n_layouts = len(
+        {tuple(place for place, cell in enumerate(row) if cell) for row in with_numbers}
+    )
+    return n_numbers - 3 * n_glued - (n_layouts > 2) / 2
+
+
+def _heading(rows: list[list[str]]) -> tuple[int, list[str]]:
+    """Return how many rows stand above the data, and the header if it is among them."""
+    counts = [(sum(map(bool, row)), sum(map(looks_numeric, row))) for row in rows[:_LINES_TO_JUDGE]]
+    usual = Counter(count for count in reversed(counts) if count[1]).most_common(1)
+    if not usual:
+        return len(rows), []
+    [((width, n_numbers), _)] = usual
+    first_usual = counts.index((width, n_numbers))
+    # A row of the table's width with some numbers in it may be a slip in the data, so it stays.
+    above = [
+        place
+        for place, (n_cells, n_numeric) in enumerate(counts[:first_usual])
+        if not n_numeric or (n_numeric < n_cells != width and not looks_numeric(rows[place][0]))
+    ]
+    n_above = above[-1] + 1 if above else 0
+    fitting = [
+        rows[place]
+        for place in above
+        if len(rows[place]) >= width
+        and counts[place][0] in (width - 1, width)
+        and not counts[place][1]
+    ]
+    return n_above, list(fitting[-1]) if fitting else []

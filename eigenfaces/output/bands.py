@@ -1,0 +1,85 @@
+"""The components of a scene: as numbers, as pictures to look at, and as float TIFFs."""
+
+from functools import partial
+from typing import BinaryIO
+from zlib import Z_RLE
+
+import numpy as np
+import tifffile
+from PIL import Image
+
+from eigenfaces.applications.bands import BandKL
+from eigenfaces.arrays import Floats, Pixels
+from eigenfaces.datasets.scenes import NODATA_TAG, Scene
+from eigenfaces.files import Writer
+from eigenfaces.output import matrices
+from eigenfaces.output.formats import Printout
+from eigenfaces.output.text import facts
+
+COMPONENT_FILES = r"component-\d+\.(png|tif)|composite\.png"
+_PICTURE_SIDE = 2000
+
+
+def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Printout:
+    height, width = scene.bands[0].shape
+    n_missing = height * width - result.n_pixels
+    heading = {
+        "Scene": f"{len(scene.bands)} bands of {width}x{height}, {n_missing:,} pixels without data"
+    }
+    heading |= {f"Band {number}": name for number, name in enumerate(scene.names, 1)}
+    heading |= {"Mean": matrices.vector(result.mean), "Wrote": f"{dims} components to {folder}"}
+    covariance = ["Covariance of the bands:", *matrices.matrix_lines(result.covariance)]
+    spectrum = result.eigenvalues, result.axes
+    document = {
+        "bands": scene.names,
+        "width": width,
+        "height": height,
+        "pixels": result.n_pixels,
+        "nodata_pixels": n_missing,
+        "mean": result.mean.tolist(),
+        "matrix": result.covariance.tolist(),
+        **matrices.spectrum_document(*spectrum),
+    }
+    paragraphs = [facts(heading), covariance, matrices.spectrum_lines(*spectrum)]
+    return Printout(paragraphs, matrices.spectrum_records(*spectrum), document)
+
+
+def component_files(result: BandKL, scene: Scene, dims: int) -> dict[str, Writer]:
+    """Return writers by file name. Each component is computed only while it is written."""
+    stride = -(-max(scene.bands[0].shape) // _PICTURE_SIDE)
+
+    def picture(place: int) -> Pixels:
+        values = result.component(place, stride)
+        # A component with no energy is only rounding error.
+        return _stretched(values if result.eigenvalues[place] else values * 0)
+
+    def write_picture(places: list[int], file: BinaryIO) -> None:
+        colours = [picture(place) for place in places]
+        colours += [np.zeros_like(colours[0])] * (len(places) == 2)
+        pixels = np.dstack(colours) if places[1:] else colours[0]
+        Image.fromarray(pixels).save(file, "PNG", compress_type=Z_RLE)
+
+    def write_values(place: int, file: BinaryIO) -> None:
+        tags = [(*tag, True) for tag in (*scene.georeference, (NODATA_TAG, 2, 0, "nan"))]
+        tifffile.imwrite(
+            file, result.component(place), metadata=None, rowsperstrip=64, extratags=tags
+        )
+
+    files: dict[str, Writer] = {}
+    for place in range(dims):
+        files[f"component-{place + 1}.png"] = partial(write_picture, [place])
+        files[f"component-{place + 1}.tif"] = partial(write_values, place)
+    files["composite.png"] = partial(write_picture, list(range(min(3, len(scene.bands)))))
+    return files
+
+
+def _stretched(values: Floats) -> Pixels:
+    """Spread all but the darkest and brightest 0.5 % over 1..255, and make no data black."""
+    sample = values.ravel()[:: 1 + values.size // 200_000]
+    known = np.sort(sample[~np.isnan(sample)])
+    if not len(known):
+        return np.zeros(values.shape, np.uint8)
+    low, high = known[len(known) // 200], known[-1 - len(known) // 200]
+    low, high = (low, high) if low < high else (known[0] - 1e-6, known[-1] + 1e-6)
+    greys = (values - low) * (254 / (high - low)) + 1.5
+    return np.asarray(np.fmax(greys.clip(1, 255), 0), np.uint8)

@@ -1,0 +1,94 @@
+"""A table's points, with its axes or with its three directions."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from eigenfaces import kl
+from eigenfaces.applications.directions import Direction
+from eigenfaces.applications.table import TableKL
+from eigenfaces.applications.table_study import TableStudy
+from eigenfaces.arrays import Floats
+from eigenfaces.output.plots import ORANGE, label, new_plot, spectrum_plot
+
+_MOST_POINTS = 5000
+
+
+def table_plot(study: TableStudy) -> Figure:
+    transform = study.transform
+    if isinstance(transform, TableKL) and transform.mean is None:
+        return spectrum_plot(transform.eigenvalues[transform.eigenvalues > 0])
+    if not study.classes:
+        figure, axes = new_plot(6, 5.5)
+        plane, origin = _scatter(axes, study)
+        if isinstance(transform, TableKL):
+            for number, (axis, eigenvalue) in enumerate(
+                zip(transform.axes[:2], transform.eigenvalues, strict=False), 1
+            ):
+                start = (transform.origin - origin) @ plane.T
+                end = start + plane @ axis * eigenvalue**0.5
+                axes.plot(*np.transpose([start, end]), color=ORANGE, lw=2)
+                axes.annotate(f" u{number}", tuple(end), color=ORANGE)
+            axes.set_title("Each axis is drawn as long as the root of its eigenvalue", size=10)
+        return figure
+
+    figure = Figure(figsize=(12, 7), layout="constrained")
+    grid = figure.subplots(2, 3, height_ratios=[2, 1])
+    for direction, above, below in zip(study.classes.directions, *grid, strict=True):
+        plane, origin = _scatter(above, study)
+        _draw_direction(above, direction, plane, origin, study.points[0].mean(axis=0))
+        _histograms(below, direction, study)
+        total = len(study.points[0])
+        above.set_title(f"{direction.name}: {study.n_right(direction)[0]} of {total} right")
+    names = [label(name) for name in study.sets[0].classes[:10]]
+    legend = figure.legend(
+        grid[0, 0].lines[: len(names)], names, loc="outside upper center", ncols=5
+    )
+    for text in legend.get_texts():
+        text.set_parse_math(False)
+    return figure
+
+
+def _scatter(axes: Axes, study: TableStudy) -> tuple[Floats, Floats]:
+    """Draw the training points, and return the plane and the origin that they are seen in."""
+    training, points = study.sets[0], study.points[0]
+    n_features, names = points.shape[1], ["Component 1", "Component 2"]
+    plane: Floats = np.eye(2, n_features)
+    origin: Floats = np.zeros(n_features)
+    if isinstance(study.transform, TableKL) and n_features > 2:
+        plane, origin = study.transform.axes[:2], study.transform.origin
+    elif isinstance(study.transform, TableKL):
+        names = [*map(label, training.features), ""]
+    stride = -(-len(points) // _MOST_POINTS)
+    seen, class_of = kl.project(points[::stride], origin, plane), training.class_of[::stride]
+    for place in range(max(1, len(training.classes))):
+        axes.plot(
+            *seen[class_of == place].T, "os^Dv"[place % 5], color=f"C{place}", ms=4, alpha=0.7
+        )
+    axes.set_xlabel(names[0], parse_math=False)
+    axes.set_ylabel(names[1], parse_math=False)
+    axes.set_aspect("equal", "datalim")  # Otherwise right angles would not look it.
+    return plane, origin
+
+
+def _draw_direction(
+    axes: Axes, direction: Direction, plane: Floats, origin: Floats, mean: Floats
+) -> None:
+    along, middle = plane @ direction.vector, plane @ (mean - origin)
+    reach = float(np.ptp(axes.dataLim.get_points(), axis=0).max()) / 2
+    axes.plot(*np.transpose([middle - reach * along, middle + reach * along]), color="black")
+    # Only in a plane is a boundary a line.
+    for cut in direction.cuts if len(direction.vector) <= 2 else []:
+        on_it = middle + (cut - mean @ direction.vector) * along
+        across = reach * np.array([-along[1], along[0]])
+        axes.plot(*np.transpose([on_it - across, on_it + across]), "--", color="black")
+
+
+def _histograms(axes: Axes, direction: Direction, study: TableStudy) -> None:
+    values, training = study.points[0] @ direction.vector, study.sets[0]
+    edges = np.histogram_bin_edges(values, 24).tolist()
+    for place in range(len(training.classes)):
+        axes.hist(values[training.class_of == place], edges, color=f"C{place}", alpha=0.6)
+    for cut in direction.cuts:
+        axes.axvline(cut, color="black", linestyle="--")
+    axes.set(xlabel="Projection on the direction; dashed, the boundary", ylabel="Samples")
