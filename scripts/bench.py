@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
@@ -94,7 +95,7 @@ def race_sweeps(orl: Path, rounds: int) -> None:
         Side("OpenCV", [*opencv, "first", "1", "1"]),
         Side("scikit-learn", [PEERS / "sklearn_sweep.py", orl]),
     ]
-    race("First five, dims 10..100", sides, rounds)
+    race("ORL, first five, dims 10..100", sides, rounds)
 
     evaluate += ["--dims", "10..100:10", "--split"]
     sides = [
@@ -135,15 +136,32 @@ def race_identify(orl: Path, rounds: int) -> None:
     race("Load a 100-dim model and identify 200 photos", sides, rounds)
 
 
+def race_bands(orl: Path, rounds: int) -> None:
+    scene = orl.with_name("scene")
+    run(Side("Making a scene", [PEERS.with_name("make_scene.py"), scene, "4000", "4000"]))
+    bands = sorted(scene.iterdir())
+    sides = [
+        ours("eigenfaces", "eigenvalue", "kl", "bands", *bands, "-o", orl.with_name("ours")),
+        Side("scikit-learn", [PEERS / "sklearn_bands.py", orl.with_name("theirs"), *bands]),
+    ]
+    # scikit-learn works in float32, where only the first digits of the largest are safe.
+    sides = [side._replace(answers=partial(first_digits, side.answers)) for side in sides]
+    race("Six 8-bit bands of 4,000 x 4,000, all pictures and TIFFs written", sides, min(rounds, 5))
+
+
+def first_digits(answers: Callable[[str], list[str]], output: str) -> list[str]:
+    return [f"{float(eigenvalue):.2g}" for eigenvalue in answers(output)[:3]]
+
+
 def main(rounds: int = 21) -> None:
     # pip has compiled the peers; an editable install is compiled only if Python may write.
     compileall.compile_dir(Path(eigenfaces.__file__).parent, quiet=1)
-    print(f"ORL on {os.cpu_count()} cores, Python {sys.version.split()[0]}")
+    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
     print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
     with tempfile.TemporaryDirectory() as scratch:
         orl = Path(scratch, "orl")
         run(ours("Export", "image", "inspect", "--export", orl))
-        for races in race_sweeps, race_recognisers, race_identify:
+        for races in race_sweeps, race_recognisers, race_identify, race_bands:
             races(orl, rounds)
 
 

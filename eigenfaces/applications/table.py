@@ -15,7 +15,7 @@ MAX_FEATURES = 2_000
 MAX_KERNEL_SAMPLES = 5_000
 _KERNEL_DIMS = 10
 # A kernel as wide as the whole cloud is nearly linear. This one is narrow enough to see a ring.
-_RBF_NARROWING = 4
+_RBF_NARROWING = 6
 
 
 @dataclass(frozen=True, eq=False)

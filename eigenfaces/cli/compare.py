@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer
 
 
@@ -50,6 +51,8 @@ def compare(
         lists = [shared.pop(key) for key in ("preset", "features", "method", "metric")]
         choices = [text.replace("，", ",").split(",") for text in lists if text]
         recognisers = tuple(map("+".join, product(*choices))) if choices else comparison.STANDARD
+    elif any("," in (shared[key] or "") for key in ("features", "method", "metric")):
+        raise UsageError("Lists in the options take the place of named recognisers. Give only one.")
     if len(recognisers) == 1:
         recognisers = ("eigenfaces", *recognisers)
 

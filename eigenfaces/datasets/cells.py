@@ -105,7 +105,7 @@ def _heading(rows: list[list[str]]) -> tuple[int, list[str]]:
         rows[place]
         for place in above
         if len(rows[place]) >= width
-        and counts[place][0] in (width - 1, width)
+        and counts[place][0] in (width - 1, width, len(rows[first_usual]))
         and not counts[place][1]
     ]
     return n_above, list(fitting[-1]) if fitting else []

@@ -13,7 +13,14 @@ from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.image_sets import read_image_set
 from eigenfaces.datasets.labels import check_not_sides
 from eigenfaces.datasets.limits import MAX_FILES, MAX_LIST_BYTES, check_limit
-from eigenfaces.datasets.names import IMAGE_SUFFIXES, folded, is_excluded, one_spelling, suffix_of
+from eigenfaces.datasets.names import (
+    IMAGE_SUFFIXES,
+    folded,
+    is_excluded,
+    one_spelling,
+    plain_label,
+    suffix_of,
+)
 from eigenfaces.datasets.request import Request
 from eigenfaces.datasets.tree import Tree, is_system_name
 from eigenfaces.errors import DataError
@@ -77,8 +84,7 @@ def parse_list(text: str, source: str) -> tuple[list[Entry], list[int]]:
                 f"Line {number} of {source} has {len(others) + 1} fields, not 2. "
                 f'{_FORM}, or head the column of people "label".'
             )
-        # A spreadsheet may write the label 7 as 7.0.
-        label = re.sub(r"^(\d+)\.0+$", r"\1", "".join(others))
+        label = plain_label("".join(others))
         entries.append(Entry(number, path.replace("\\", "/"), label))
 
     unlabelled = [entry.line for entry in entries if not entry.label]

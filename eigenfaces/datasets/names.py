@@ -38,6 +38,14 @@ def natural_key(name: str) -> tuple[tuple[str | int, ...], str]:
     return person_key(name), name
 
 
+def plain_label(label: str) -> str:
+    """A spreadsheet or numpy may write the label 7 as 7.0 or 7.000e+00."""
+    if re.fullmatch(r"-?\d{1,9}[.,]\d+([eE]\+?0?\d)?", label):
+        value = float(label.replace(",", "."))
+        return f"{value:.0f}" if value.is_integer() else label
+    return label
+
+
 def one_spelling(labels: Iterable[str]) -> list[str]:
     """Spell each person as they first appear."""
     spellings: dict[object, str] = {}

@@ -13,7 +13,7 @@ from eigenfaces.arrays import Floats
 from eigenfaces.datasets.cells import Cells, looks_numeric, split_cells
 from eigenfaces.datasets.encoding import decode_text
 from eigenfaces.datasets.limits import MAX_TABLE_BYTES, check_limit
-from eigenfaces.datasets.names import folded
+from eigenfaces.datasets.names import folded, plain_label
 from eigenfaces.datasets.tree import unreadable
 from eigenfaces.errors import DataError, first_few
 
@@ -66,7 +66,7 @@ class Table(NamedTuple):
         for row, cells in enumerate(self.cells.rows):
             if not cells[place]:
                 raise self._bad_cell(row, place)
-        return [re.sub(r"^(-?\d+)[.,]0+$", r"\1", row[place]) for row in self.cells.rows]
+        return [plain_label(row[place]) for row in self.cells.rows]
 
     def numbers(self, places: Sequence[int] | None = None) -> Floats:
         """Return those columns as a matrix, or name the first cell that is no number."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle, product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -29,6 +30,7 @@ class Curve(NamedTuple):
     thresholds: Floats
     false_rates: Floats
     true_rates: Floats
+    n_impostors: int
 
     def true_rate_at(self, false_rate: float) -> float:
         return float(self.true_rates[self.false_rates <= false_rate].max(initial=0))
@@ -111,12 +113,8 @@ class Analysis:
                 "Open-set scores refit the recogniser with some people left out. "
                 f"Test at least {_FEWEST_FOR_OPEN_SET} people, and leave out --model."
             )
-        people, n_groups = experiment.faces.person_numbers, min(_STRANGER_GROUPS, len(self.people))
-        splits = []
-        for turn in range(max(n_groups, len(experiment.splits))):
-            split = experiment.splits[turn % len(experiment.splits)]
-            splits.append(Split(split.trains & (people % n_groups != turn % n_groups), split.tests))
-
+        groups = experiment.faces.person_numbers % min(_STRANGER_GROUPS, len(self.people))
+        splits = _with_strangers(experiment, groups)
         fewer = self.evaluation.wanted._replace(or_fewer=True)
         without = analyze_experiment(experiment._replace(splits=splits), settings, fewer)
         nearest = without.tests.to_people.min(axis=1)
@@ -164,6 +162,23 @@ def analyze_experiment(experiment: Experiment, settings: Settings, wanted: Wante
     return Analysis(evaluation, _Tests(*map(np.concatenate, zip(*tests, strict=True))))
 
 
+def _with_strangers(experiment: Experiment, groups: Integers) -> list[Split]:
+    """Leave each group of people out of training, so that every one of them plays a stranger."""
+    splits, every_group = experiment.splits, range(groups.max() + 1)
+    if experiment.rule.kind == "loo":
+        # Each image is tested once as a known face, and once as a stranger.
+        others = [(groups[split.test[0]] + 1) % len(every_group) for split in splits]
+        known = [
+            s._replace(trains=s.trains & (groups != g)) for s, g in zip(splits, others, strict=True)
+        ]
+        return known + [Split(groups != group, groups == group) for group in every_group]
+    if experiment.rule.kind == "kfold" or len(splits) < 2 * len(every_group):
+        pairs = list(product(splits, every_group))
+    else:  # Many splits drawn alike can take a group each.
+        pairs = list(zip(splits, cycle(every_group)))
+    return [split._replace(trains=split.trains & (groups != group)) for split, group in pairs]
+
+
 def _curve(rightful: Floats, impostors: Floats) -> Curve:
     """The curve has its corners at the rightful faces' distances, and ends at the largest."""
     rightful, impostors = np.sort(rightful), np.sort(impostors)
@@ -174,4 +189,4 @@ def _curve(rightful: Floats, impostors: Floats) -> Curve:
         np.searchsorted(distances, thresholds, side="right") / len(distances)
         for distances in (impostors, rightful)
     )
-    return Curve(thresholds, false_rates, true_rates)
+    return Curve(thresholds, false_rates, true_rates, len(impostors))

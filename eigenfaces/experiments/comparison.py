@@ -15,9 +15,9 @@ from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.progress import track
 from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.metrics import METRICS
-from eigenfaces.recognition.plugins import FEATURES, METHODS
+from eigenfaces.recognition.plugins import FEATURES, METHODS, load_method
 from eigenfaces.recognition.presets import KERNELS, PRESETS
-from eigenfaces.recognition.settings import Recogniser, Settings, choose_settings
+from eigenfaces.recognition.settings import Recogniser, Settings, choose_settings, spelled_out
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -63,7 +63,7 @@ def compare(
 
     Each keeps the largest of `dims`, or all it has if fewer, so nothing is picked on the test set.
     """
-    if len(recognisers) < 2:
+    if isinstance(recognisers, str) or len(recognisers) < 2:
         raise UsageError(
             "A comparison needs two recognisers. Name more, like eigenfaces fisherfaces."
         )
@@ -94,11 +94,14 @@ def _parse_recogniser(name: str, shared: Recogniser, wanted: Wanted) -> tuple[Se
             )
     if "kernel" in own:
         own.setdefault("method", "kernel")
-    # A preset is a whole recipe; any other recogniser takes what it does not say from the options.
-    options: dict[str, Any] = {} if "preset" in own else dict(shared)
-    if own.get("method", options.get("method")) != "kernel":
-        options["kernel"] = None
-    return choose_settings(cast(Recogniser, options | own)), wanted
+    # What the name does not say comes from the options, where it applies.
+    asked = spelled_out(shared) | spelled_out(cast(Recogniser, own))
+    method = asked.get("method", "eigenfaces")
+    if method != "kernel":
+        asked.pop("kernel", None)
+    if not load_method(method).reduces:
+        asked.pop("skip", None)
+    return choose_settings(cast(Recogniser, asked)), wanted
 
 
 def _p_value(experiment: Experiment, first: Analysis, second: Analysis) -> float:
@@ -108,4 +111,4 @@ def _p_value(experiment: Experiment, first: Analysis, second: Analysis) -> float
         return statistics.mcnemar_p(int(only_first.sum()), int(only_second.sum()))
     differences = [b - a for a, b in zip(one.rates, other.rates, strict=True)]
     n_train = sum(int(split.trains.sum()) for split in experiment.splits)
-    return statistics.resampled_t_p(differences, one.total / n_train)
+    return statistics.resampled_t_p(differences, one.total / n_train, len(differences) / one.total)

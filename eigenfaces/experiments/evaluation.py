@@ -132,7 +132,9 @@ def sweep(experiment: Experiment, settings: Settings, wanted: Wanted) -> Evaluat
         ]
 
     # One image of each person gives fewer dimensions than a sweep of sizes would ask for.
-    results = experiment.run(settings, wanted._replace(or_fewer=sweeps_size), tally)
+    results = experiment.run(
+        settings, wanted._replace(or_fewer=wanted.or_fewer or sweeps_size), tally
+    )
     by_size: dict[int | None, list[list[Tally]]] = {}
     for split, tallies in zip(experiment.splits, results, strict=True):
         by_size.setdefault(split.size if sweeps_size else None, []).append(tallies)

@@ -47,6 +47,7 @@ class Experiment(NamedTuple):
         """Fit the recogniser afresh to every split, and return each one's score."""
         if self.model:
             return [score(self.splits[0], self._model_trial(self.model, wanted))]
+        self.check_neighbors(settings)
         reused = np.arange(len(self.faces)) if len(self.splits) > 1 else None
         pool = Pool(self.faces, settings.features, reused)
 
@@ -55,6 +56,13 @@ class Experiment(NamedTuple):
 
         # The first goes alone, and fills in what the pool computes once.
         return [run_one(self.splits[0]), *_run_many(run_one, self.splits[1:])]
+
+    def check_neighbors(self, settings: Settings) -> None:
+        if settings.neighbors > (n_train := int(self.splits[0].trains.sum())):
+            raise DataError(
+                f"--neighbors {settings.neighbors} is more than the {n_train} training images. "
+                "Ask for fewer."
+            )
 
     def check_one_size(self) -> None:
         if self.rule.sweeps_size:
@@ -79,8 +87,10 @@ def plan_experiment(
     must_test: bool = True,
 ) -> Experiment:
     """The default split is first:5. Given `test_faces`, all of `faces` train."""
-    repeats, seed = 1 if repeats is None else repeats, seed or 0
-    rule = parse_split(("all" if test_faces else DEFAULT_SPLIT) if split is None else split)
+    repeats, seed = 1 if repeats is None else int(repeats), int(seed or 0)
+    rule = parse_split(
+        ("all" if test_faces else DEFAULT_SPLIT) if split is None else os.fspath(split)
+    )
     if test_faces is None:
         splits = make_splits(faces, rule, repeats, seed, must_test)
     elif rule.kind == "all" and repeats == 1:

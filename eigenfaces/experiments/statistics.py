@@ -34,16 +34,16 @@ def mcnemar_p(only_first: int, only_second: int) -> float:
     )
 
 
-def resampled_t_p(differences: Sequence[float], test_to_train: float) -> float:
+def resampled_t_p(differences: Sequence[float], test_to_train: float, grain: float) -> float:
     """Return the two-sided p of Nadeau and Bengio's corrected t-test on the splits' differences.
 
     Splits share images, so the variance of their mean does not fall as 1/n. A plain t-test would
-    find any difference real, given enough repeats.
+    find any difference real, given enough repeats. `grain` is what one test image is worth.
     """
     from scipy.special import stdtr
 
     n_splits, difference = len(differences), abs(mean(differences))
-    error = standard_deviation(differences) * math.sqrt(1 / n_splits + test_to_train)
-    if error < 1e-12:
-        return float(difference < 1e-12)
+    # Whole counts can agree by chance, which is no proof that they do not vary.
+    spread = max(standard_deviation(differences), grain / 2)
+    error = spread * math.sqrt(1 / n_splits + test_to_train)
     return 2 * float(stdtr(n_splits - 1, -difference / error))

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.experiments.analysis import Analysis, analyze
-from eigenfaces.experiments.evaluation import Evaluation
+from eigenfaces.experiments.evaluation import Evaluation, sweep
 from eigenfaces.experiments.training import train_on
 from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.model import Model
+from eigenfaces.recognition.plugins import load_method
 from eigenfaces.recognition.reconstruction import Reconstruction, reconstruct
 from eigenfaces.recognition.settings import Settings
 
@@ -16,7 +17,7 @@ _REBUILT_DIMS = [1, 5, 10, 20, 50, 100, 200]
 
 
 class Study(NamedTuple):
-    evaluation: Evaluation
+    evaluation: Evaluation  # with a sweep to plot, even if one result was asked for
     analysis: Analysis
     model: Model  # of the first split
     reconstructions: list[Reconstruction]  # of a training face, then of a test face
@@ -33,4 +34,9 @@ def study_of(evaluation: Evaluation) -> Study:
     places = np.arange(len(experiment.faces))
     faces = [experiment.faces.select(places == each[0]) for each in (split.train, split.test)]
     rebuilt = [reconstruct(plain, face, dims=plain.choose_dims(wanted))[0] for face in faces]
+    if len(evaluation.scores) == 1 and load_method(evaluation.settings.method).reduces:
+        steps = np.ceil(np.arange(1, 11) * evaluation.best.dims / 10).astype(int)
+        evaluation = sweep(
+            experiment, evaluation.settings, Wanted(sorted(set(steps.tolist())), or_fewer=True)
+        )
     return Study(evaluation, analysis, model, rebuilt)

@@ -45,5 +45,6 @@ def train_on(experiment: Experiment, settings: Settings, wanted: Wanted) -> Mode
             f"--split {experiment.rule.text} makes {len(experiment.splits)} splits, and a model "
             "needs one. Use first:5, odd, random:5, one index file, or all."
         )
+    experiment.check_neighbors(settings)
     gallery = experiment.faces.select(experiment.splits[0].trains)
     return build_model(gallery, experiment.rule.text, settings, wanted)

@@ -26,7 +26,7 @@ def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Prin
     heading = {
         "Scene": f"{len(scene.bands)} bands of {width}x{height}, {n_missing:,} pixels without data"
     }
-    heading |= {f"Band {number}": name for number, name in enumerate(scene.names, 1)}
+    heading |= {f"Input {number}": name for number, name in enumerate(scene.names, 1)}
     heading |= {"Mean": matrices.vector(result.mean), "Wrote": f"{dims} components to {folder}"}
     covariance = ["Covariance of the bands:", *matrices.matrix_lines(result.covariance)]
     spectrum = result.eigenvalues, result.axes

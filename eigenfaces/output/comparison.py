@@ -13,6 +13,9 @@ from eigenfaces.output.text import Table, facts
 
 def comparison_printout(entries: Sequence[Entry], sets: list[FaceSet]) -> Printout:
     first = entries[0]
+    methods = {
+        entry.name: conditions.recogniser_text(entry.evaluation.settings) for entry in entries
+    }
     test = "exact McNemar test" if first.score.interval else "corrected resampled t-test"
     heading = conditions.heading(first.evaluation, sets)
     del heading["Method"]
@@ -40,7 +43,9 @@ def comparison_printout(entries: Sequence[Entry], sets: list[FaceSet]) -> Printo
     document = conditions.document(first.evaluation, sets)
     document |= {"test": test, "baseline": first.name, "results": results}
     return Printout(
-        [facts(heading), Table.of(rows, {"recogniser", ""}).lines(), notes], records, document
+        [facts(heading), facts(methods), Table.of(rows, {"recogniser", ""}).lines(), notes],
+        records,
+        document,
     )
 
 

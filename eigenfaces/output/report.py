@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from eigenfaces import __version__
 from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.errors import DataError
 from eigenfaces.experiments.study import Study
 from eigenfaces.output import conditions, html, plots, score_plots, scores
 from eigenfaces.output.basis import basis_tiles
@@ -62,7 +63,8 @@ def _basis(study: Study) -> Iterator[html.Html]:
         "Mean face and basis",
         html.text(
             f"From the {len(model.gallery)} training images{of_first}. In a component's picture, "
-            "zero is mid-grey; its share of the energy stands below it."
+            "zero is mid-grey; its share of the energy stands below it. Where a component is no "
+            "image, the picture shows how the pixels vary with it."
         ),
         html.picture(draw_sheet(wrapped(tiles, _TILES_ACROSS)), "The mean face and the components"),
     )
@@ -103,16 +105,20 @@ def _scores(study: Study) -> Iterator[html.Html]:
     analysis = study.analysis
     at_dims = f"At {analysis.evaluation.best.dims} dims."
     for name, title in _SCORE_TITLES.items():
-        if name != "open-set" or analysis.has_open_set:
+        try:
             numbers = scores.SCORES[name](analysis)
-            summary = numbers.summary.removesuffix(" The hardest come first.")
-            parts = [
-                html.text(f"{at_dims} {summary}"),
-                html.picture(score_plots.PLOTS[name](analysis), title),
-            ]
-            if name not in ("people", "confusion"):  # Their plots say it all.
-                parts.append(html.table(numbers.table))
-            yield html.section(title, *parts)
+        except DataError:
+            reason = (
+                "Left out: it refits without some people, which this experiment does not allow."
+            )
+            yield html.section(title, html.text(reason))
+            continue
+        parts = [html.text(f"{at_dims} {numbers.summary.removesuffix(' The hardest come first.')}")]
+        if numbers.records:
+            parts.append(html.picture(score_plots.PLOTS[name](analysis), title))
+        if name not in ("people", "confusion"):  # Their plots say it all.
+            parts.append(html.table(numbers.table))
+        yield html.section(title, *parts)
 
 
 def _reproduction(command: str) -> html.Html:

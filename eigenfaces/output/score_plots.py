@@ -36,13 +36,18 @@ def people_plot(analysis: Analysis) -> Figure:
 
 def confusion_plot(analysis: Analysis) -> Figure:
     figure, axes = new_plot(8, 7)
-    image = axes.imshow(
-        analysis.confusion(), cmap="Blues", norm=PowerNorm(0.5), interpolation="nearest"
-    )
+    counts = analysis.confusion()
+    image = axes.imshow(counts, cmap="Blues", norm=PowerNorm(0.5), interpolation="nearest")
     figure.colorbar(image, label="Test images", ticks=MaxNLocator(integer=True), shrink=0.7)
-    if len(analysis.people) <= _MOST_NAMES:
-        name_ticks(axes.xaxis, analysis.people, rotation=90)
-        name_ticks(axes.yaxis, analysis.people)
+    is_small = len(counts) <= 12
+    if len(counts) <= _MOST_NAMES:
+        name_ticks(
+            axes.xaxis, analysis.people, rotation=30 if is_small else 90, size=8 + 3 * is_small
+        )
+        name_ticks(axes.yaxis, analysis.people, size=8 + 3 * is_small)
+    for row, column in np.argwhere(counts * is_small):
+        colour = "white" if counts[row, column] > counts.max() / 3 else "black"
+        axes.text(column, row, str(counts[row, column]), color=colour, ha="center", va="center")
     axes.set(title="Confusion matrix", xlabel="Taken for", ylabel="Person")
     return figure
 
@@ -67,7 +72,9 @@ def mistakes_plot(analysis: Analysis) -> Figure:
         pair = [mistake.image, mistake.taken_for]
         axes.imshow(np.hstack(list(faces.images[pair])), cmap="gray", vmin=0, vmax=255)
         captions = [f"{faces.labels[pair[0]]}", f"as {faces.labels[pair[1]]}"]
-        name_ticks(axes.xaxis, captions, places=[faces.width / 2, faces.width * 1.5])
+        name_ticks(
+            axes.xaxis, captions, places=[faces.width / 2, faces.width * 1.5], size=11, longest=12
+        )
         axes.tick_params(length=0)
     return figure
 

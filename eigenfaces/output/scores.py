@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _FALSE_RATES = (0.001, 0.01, 0.05, 0.1, 0.2)
 _MOST_ROWS = 50
+_NO_VOTES = " This goes by distance alone, not by the vote."
 
 
 class Numbers(NamedTuple):
@@ -109,7 +110,11 @@ def cmc(analysis: Analysis) -> Numbers:
     rates = analysis.rank_rates().tolist()
     records = [{"rank": rank, "rate": rate} for rank, rate in enumerate(rates, 1)]
     rows = [{"rank": str(rank), "rate": f"{rate:.1%}"} for rank, rate in enumerate(rates[:10], 1)]
-    summary = f"The right person is always among the nearest {rates.index(1) + 1}."
+    worst = rates.index(1) + 1
+    summary = (
+        f"The right person is always {f'among the nearest {worst}' if worst > 1 else 'nearest'}."
+    )
+    summary += _NO_VOTES * (analysis.evaluation.settings.neighbors > 1)
     return Numbers(summary, Table.of(rows), records, {})
 
 
@@ -118,23 +123,30 @@ def roc(analysis: Analysis) -> Numbers:
     summary = (
         f"Each test image claims to be each person. Equal error rate: {curve.equal_error_rate:.2%}."
     )
+    summary += _NO_VOTES * (analysis.evaluation.settings.neighbors > 1)
     numbers = _curve_numbers(curve, summary, "true_accept", "true claims accepted")
     return numbers._replace(extras={"equal_error_rate": curve.equal_error_rate})
 
 
 def open_set(analysis: Analysis) -> Numbers:
-    summary = "A fifth of the people at a time are left out of training, and come as strangers."
+    summary = "Groups of people are left out of training in turn, and come as strangers."
     return _curve_numbers(analysis.open_set, summary, "named", "known faces named")
 
 
 def _curve_numbers(curve: Curve, summary: str, key: str, heading: str) -> Numbers:
-    points = zip(*(values.tolist() for values in curve), strict=True)
+    points = zip(*(values.tolist() for values in curve[:3]), strict=True)
     records = [{"threshold": at, "false_accept": false, key: true} for at, false, true in points]
     rows = [
         {"false accepts at most": f"{rate:.1%}", heading: f"{curve.true_rate_at(rate):.1%}"}
         for rate in _FALSE_RATES
+        if rate * curve.n_impostors >= 1
     ]
-    return Numbers(f"{summary} Thresholds are read off the test set.", Table.of(rows), records, {})
+    return Numbers(
+        f"{summary} Thresholds are read off the test set, with {curve.n_impostors} false tries.",
+        Table.of(rows),
+        records,
+        {},
+    )
 
 
 SCORES: dict[str, Callable[[Analysis], Numbers]] = {

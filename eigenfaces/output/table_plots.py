@@ -35,7 +35,7 @@ def table_plot(study: TableStudy) -> Figure:
     figure = Figure(figsize=(12, 7), layout="constrained")
     grid = figure.subplots(2, 3, height_ratios=[2, 1])
     for direction, above, below in zip(study.classes.directions, *grid, strict=True):
-        plane, origin = _scatter(above, study)
+        plane, origin = _scatter(above, study, direction)
         _draw_direction(above, direction, plane, origin, study.points[0].mean(axis=0))
         _histograms(below, direction, study)
         total = len(study.points[0])
@@ -49,13 +49,19 @@ def table_plot(study: TableStudy) -> Figure:
     return figure
 
 
-def _scatter(axes: Axes, study: TableStudy) -> tuple[Floats, Floats]:
+def _scatter(
+    axes: Axes, study: TableStudy, direction: Direction | None = None
+) -> tuple[Floats, Floats]:
     """Draw the training points, and return the plane and the origin that they are seen in."""
     training, points = study.sets[0], study.points[0]
     n_features, names = points.shape[1], ["Component 1", "Component 2"]
     plane: Floats = np.eye(2, n_features)
     origin: Floats = np.zeros(n_features)
-    if isinstance(study.transform, TableKL) and n_features > 2:
+    if direction and n_features > 2:
+        across = points - np.outer(points @ direction.vector, direction.vector)
+        plane = np.array([direction.vector, kl.diagonalise(kl.sum_of_outer_products(across))[1][0]])
+        names = ["Along the direction", "The widest axis across it"]
+    elif isinstance(study.transform, TableKL) and n_features > 2:
         plane, origin = study.transform.axes[:2], study.transform.origin
     elif isinstance(study.transform, TableKL):
         names = [*map(label, training.features), ""]
@@ -77,8 +83,7 @@ def _draw_direction(
     along, middle = plane @ direction.vector, plane @ (mean - origin)
     reach = float(np.ptp(axes.dataLim.get_points(), axis=0).max()) / 2
     axes.plot(*np.transpose([middle - reach * along, middle + reach * along]), color="black")
-    # Only in a plane is a boundary a line.
-    for cut in direction.cuts if len(direction.vector) <= 2 else []:
+    for cut in direction.cuts:
         on_it = middle + (cut - mean @ direction.vector) * along
         across = reach * np.array([-along[1], along[0]])
         axes.plot(*np.transpose([on_it - across, on_it + across]), "--", color="black")
@@ -91,4 +96,4 @@ def _histograms(axes: Axes, direction: Direction, study: TableStudy) -> None:
         axes.hist(values[training.class_of == place], edges, color=f"C{place}", alpha=0.6)
     for cut in direction.cuts:
         axes.axvline(cut, color="black", linestyle="--")
-    axes.set(xlabel="Projection on the direction; dashed, the boundary", ylabel="Samples")
+    axes.set(xlabel="Projection (dashed: the boundary)", ylabel="Samples")

@@ -58,7 +58,11 @@ def identify(
         distances = np.vstack(list(matcher.distances(model.project(batch))))
         are_faces = model.thresholds.face_check.are_faces(batch.images)
         for name, is_face, to_gallery, chosen in zip(
-            batch.names.tolist(), are_faces, distances, matcher.choose(distances), strict=True
+            batch.names.tolist(),
+            are_faces,
+            distances,
+            matcher.choose(distances, limit),
+            strict=True,
         ):
             candidates = _candidates(to_gallery, chosen, labels, top)
             verdict: Verdict = "match" if candidates[0].distance <= limit else "unknown"

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.arrays import Floats, Integers
-from eigenfaces.errors import DataError
 from eigenfaces.progress import track
 from eigenfaces.recognition.distances import sweeper
 from eigenfaces.recognition.metrics import METRICS
@@ -35,19 +34,17 @@ class Matcher(NamedTuple):
         for _, steps in self._batches(probes, [dims or self.dims]):
             yield next(steps).clip(min=0)
 
-    def choose(self, distances: Floats) -> Integers:
-        """Return the nearest image of the person with most votes; of several, the nearest's."""
-        n_votes = self.settings.neighbors
-        if n_votes == 1:
+    def choose(self, distances: Floats, within: float = np.inf) -> Integers:
+        """Return the nearest image of the person with most votes; of several, the nearest's.
+
+        Only images `within` that distance vote. If there are none, the nearest is taken.
+        """
+        if self.settings.neighbors == 1:
             return np.asarray(distances.argmin(axis=1))
-        if n_votes > len(self.points):
-            raise DataError(
-                f"--neighbors {n_votes} is more than the {len(self.points)} training images. "
-                "Ask for fewer."
-            )
-        voters = np.argsort(distances, axis=1, kind="stable")[:, :n_votes]
-        people = self.people[voters]
-        votes = np.array([np.bincount(row)[row] for row in people])
+        voters = np.argsort(distances, axis=1, kind="stable")[:, : self.settings.neighbors]
+        may_vote = np.take_along_axis(distances, voters, axis=1) <= within
+        ballots = zip(self.people[voters], may_vote, strict=True)
+        votes = np.array([np.bincount(people, weights)[people] for people, weights in ballots])
         return np.asarray(voters[np.arange(len(voters)), votes.argmax(axis=1)])
 
     def _batches(

@@ -36,6 +36,7 @@ import pytest
         ("evaluate --method pca", 2, "eigenfaces, fisherfaces"),
         ("evaluate --kernel poly", 2, "--method kernel"),
         ("evaluate --neighbors 201", 1, "200 training images"),
+        ("train --neighbors 201", 1, "200 training images"),
         ("evaluate --repeats 5", 2, "random:N"),
         ("evaluate --split random:5 --repeats 9999999", 2, "20,000 splits"),
         ("evaluate --split first:1..3 --scores roc", 2, "one size"),

@@ -52,6 +52,7 @@ def test_the_page_stands_alone_and_its_command_reproduces_it(cli, page):
         "--method none",
         "--method 2dpca --dims 1",
         "--people s1,s2",
+        "--neighbors 11",
     ],
 )
 def test_other_experiments_are_reported(cli, tiny_folder, options):

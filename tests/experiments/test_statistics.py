@@ -15,11 +15,12 @@ def test_wilson_and_mcnemar_are_scipys(k, n):
 def test_overlap_makes_a_difference_less_sure_than_a_plain_t_test():
     differences = np.random.default_rng(0).normal(0.01, 0.02, 50).tolist()
     plain = stats.ttest_1samp(differences, 0)
-    assert resampled_t_p(differences, 0) == pytest.approx(plain.pvalue)
-    assert resampled_t_p(differences, 1) == pytest.approx(
+    assert resampled_t_p(differences, 0, 0.005) == pytest.approx(plain.pvalue)
+    assert resampled_t_p(differences, 1, 0.005) == pytest.approx(
         2 * stats.t.sf(plain.statistic / 51**0.5, 49)
     )
 
 
 def test_no_difference_is_no_evidence():
-    assert mcnemar_p(0, 0) == resampled_t_p([0, 0, 0], 1) == 1
+    assert mcnemar_p(0, 0) == resampled_t_p([0, 0, 0], 1, 0.005) == 1
+    assert resampled_t_p([0.005, 0.005], 1, 0.005) > 0.3

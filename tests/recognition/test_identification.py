@@ -120,3 +120,9 @@ def test_reconstruction_errors_are_the_dropped_eigenvalues(tiny):
     errors = np.mean([result.squared_errors for result in results], axis=0)
     assert_allclose(errors, [model.eigenvalues[kept:].sum() for kept in (1, 5, 14)], atol=1e-6)
     assert_array_equal(results[3].images[-1], results[3].original)
+
+
+def test_one_photo_is_not_outvoted_by_strangers(orl):
+    photo = orl.select(slice(340, 341))
+    model = enroll(train(orl.select(slice(320)), neighbors=5), "Ann", photo)
+    assert identify(model, photo)[0].nearest == "Ann"

@@ -1,0 +1,92 @@
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from eigenfaces import DataError, load_table
+
+ROWS = [[1.5, -2], [3, 4000.25], [5, 6]]
+
+
+def read(text, encoding="utf-8", **options):
+    Path("table.txt").write_bytes(text.encode(encoding))
+    return load_table("table.txt", **options)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "  1.5   -2\n 3\t4000.25\n\n5 6 \n",
+        "1.5\t-2\t\n3\t4000.25\n\t\t\n5\t6\t",
+        "1.5\t\t-2\n3\t\t4000.25\n5\t\t6",
+        "(1.5, -2)\n(3, 4000.25)\n(5, 6)",
+        "1,5;-2\r\n3;4.000,25\r\n5;6\r\n;",
+        '"1,5",-2\n3,"4000,25"\n5,6',
+        '1.5,-2\n3,"4,000.25"\n5,6',
+        "1.5，\u22122\n3，４０００．25\n5，6",
+        "Table 1\n\nx y\n1.5 -2\n3 4000.25\n5 6",
+        "Samples of 3 May,\nheight,weight\ncm,kg\n1.5,-2\n3,4000.25\n5,6",
+        "sep=;\nx;y\n1.5;-2\n# a comment\n3;4000.25\n5;6",
+        ",x,y\n0,1.5,-2\n1,3,4000.25\n2,5,6",
+    ],
+)
+def test_tables_as_people_save_them(text):
+    assert_array_equal(read(text), ROWS)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+def test_encodings(encoding):
+    assert_array_equal(read("身高体重表\n身高\t体重\n1.5\t-2\n3\t4000.25\n5\t6\n", encoding), ROWS)
+
+
+def test_samples_in_columns():
+    assert_array_equal(read("height 1.5 3 5\nweight -2 4000.25 6", transpose=True), ROWS)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,2,3\n4,,6\n7,8,9", "Line 2, column 2 .* is empty"),
+        ("1\t2\t3\n\n4\t\t6\n7\t8\t9", "Line 3, column 2 .* is empty"),
+        ("x y\n1 2\n3\n4 5", "Line 3, column 2 .* is empty"),
+        ("x,y,z\n1,2,\n3,4,\n", "Line 2, column 3 .* is empty"),
+        ("1,x\n3,4\n5,6", "Line 1, column 2 .* 'x', not a number"),
+        ("1,2\nnan,4\n5,6", "Line 2, column 1 .* 'nan', not a number"),
+        ("1,2\n3,4\n5,6\nTotal,12", "Line 4, column 1"),
+        ("1,2,a\n3,4,b", "--label-column 3"),
+        ("1,500;2\n3,250;4", "--decimal"),
+        ("only words", "not a text table"),
+        ("", "not a text table"),
+    ],
+)
+def test_a_bad_cell_is_named(text, message):
+    with pytest.raises(DataError, match=message):
+        read(text)
+
+
+def test_the_user_settles_the_decimal_mark():
+    assert read("1,500;2", decimal=",")[0, 0] == 1.5
+    assert read("1,500;2", decimal=".")[0, 0] == 1500
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_written_tables_are_read_back(seed):
+    rng = random.Random(seed)
+    separator, mark = rng.choice(
+        [(",", "."), (", ", "."), (";", ","), ("\t", ","), ("\t", "."), (" ", "."), ("  ", ",")]
+    )
+    width = rng.randint(2, 5)
+    rows = np.round(
+        [[rng.uniform(-300, 300) for _ in range(width)] for _ in range(rng.randint(2, 9))],
+        rng.randint(0, 2),
+    )
+    lines = rng.choice([[], ["Measurements"], ["Lab work, second part", ""]])
+    lines += rng.choice([[], [separator.join("abcde"[:width])]])
+    for row in rows:
+        lines.append(
+            separator.join(f"{x:g}".replace(".", mark) for x in row)
+            + rng.choice(["", separator, "\n"])
+        )
+    assert_array_equal(read(rng.choice(["\n", "\r\n"]).join(lines)), rows)

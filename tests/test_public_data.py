@@ -1,0 +1,53 @@
+"""Known answers on data that cannot be shipped. data/README.md says how to supply it."""
+
+import os
+from pathlib import Path
+
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from eigenfaces import evaluate, load_faces
+
+FOLDER = os.environ.get("EIGENFACES_TEST_DATA")
+DATA = Path(FOLDER or "").resolve()
+
+pytestmark = pytest.mark.skipif(not FOLDER, reason="EIGENFACES_TEST_DATA is not set")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "n_train", "expected"),
+    [
+        ("orl", {}, 5, (177, 200)),
+        ("at.txt", {}, 5, (177, 200)),
+        ("orl-flat-46x56", {"per_person": 10}, 5, (177, 200)),
+        ("mat/ORL_32x32.mat", {}, 5, (172, 200)),
+        ("mat/YaleB_32x32.mat", {}, 10, (706, 2034)),
+        ("yalefaces", {}, 5, (80, 89)),
+    ],
+)
+def test_face_sets(name, options, n_train, expected):
+    score = evaluate(load_faces(DATA / name, **options), split=f"first:{n_train}", dims=40).best
+    assert (score.correct, score.total) == expected
+
+
+def test_accurate_preset_on_yale_b():
+    faces = load_faces(DATA / "mat/YaleB_32x32.mat")
+    assert evaluate(faces, split="first:10", preset="accurate").best.rate >= 0.9
+
+
+def test_height_and_weight(cli):
+    files = [DATA / "height-weight" / name for name in ("MALE.TXT", "FEMALE.TXT")]
+    document = cli.json("kl", "table", *files, "--test", DATA / "height-weight/test?.txt")
+    assert_allclose(document["mean"], [168.38, 59.049])
+    assert_allclose(document["eigenvalues"], [131.44217, 18.74813], atol=5e-6)
+    vectors = [[0.62689, 0.77911], [0.58180, 0.81333], [0.78172, 0.62363]]
+    assert_allclose([each["vector"] for each in document["directions"]], vectors, atol=5e-6)
+    right = [[result["correct"] for result in each["results"]] for each in document["directions"]]
+    assert_array_equal(right, [[86, 35, 269], [87, 35, 268], [88, 34, 271]])
+
+
+def test_landsat(cli):
+    eigenvalues = cli.json("kl", "bands", DATA / "landsat-tm/*B[1-57].TIF")["eigenvalues"]
+    assert_allclose(
+        eigenvalues, [1196.16431, 142.38965, 8.89102, 1.26148, 1.17564, 0.73047], atol=5e-6
+    )
