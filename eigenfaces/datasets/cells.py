@@ -9,6 +9,9 @@ from typing import NamedTuple
 
 _SEPARATORS = ("\t", ";", ",", " ")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][+-]?\d+)?")
+# But not a spreadsheet's #N/A, #DIV/0! or ####, which stand where a number should.
+_COMMENT = re.compile(r"\s*(?!#N/A|#[A-Z/0]+[!?]|#+[\t;,]|#{2,} +[-.\d])[#%]")
+_UNIT = re.compile(r"|-+|[(\[].*[)\]]|[cmk]m|kg")
 _LINES_TO_JUDGE = 200
 
 
@@ -28,7 +31,7 @@ def split_cells(text: str) -> Cells:
     lines = {
         number: _without_brackets(line)
         for number, line in enumerate(plain, 1)
-        if line.strip(" \t;,\"'[]") and not line.lstrip().startswith(("#", "%"))
+        if line.strip(" \t;,\"'[]") and not _COMMENT.match(line)
     }
     sample = list(lines.values())[-_LINES_TO_JUDGE:]
     separator = max(_SEPARATORS, key=lambda mark: _fit([_split(line, mark) for line in sample]))
@@ -94,11 +97,17 @@ def _heading(rows: list[list[str]]) -> tuple[int, list[str]]:
         return len(rows), []
     [((width, n_numbers), _)] = usual
     first_usual = counts.index((width, n_numbers))
-    # A row of the table's width with some numbers in it may be a slip in the data, so it stays.
+    # A row with numbers in it may be a slip in the data. It is a title only if it has more words
+    # than a row of data, another number of cells, and no number in front.
     above = [
         place
         for place, (n_cells, n_numeric) in enumerate(counts[:first_usual])
-        if not n_numeric or (n_numeric < n_cells != width and not looks_numeric(rows[place][0]))
+        if not n_numeric
+        or (
+            n_cells - n_numeric > width - n_numbers
+            and n_cells != width
+            and not looks_numeric(rows[place][0])
+        )
     ]
     n_above = above[-1] + 1 if above else 0
     fitting = [
@@ -108,4 +117,5 @@ def _heading(rows: list[list[str]]) -> tuple[int, list[str]]:
         and counts[place][0] in (width - 1, width, len(rows[first_usual]))
         and not counts[place][1]
     ]
+    fitting = [row for row in fitting if not all(map(_UNIT.fullmatch, row))]
     return n_above, list(fitting[-1]) if fitting else []

@@ -74,7 +74,12 @@ class Table(NamedTuple):
         if not places:
             raise DataError(f"{self.source} has no column of numbers left. Check the file.")
         cells = [row[place] for row in self.cells.rows for place in places]
-        if "," in "".join(cells):
+        if " " in (joined := "".join(cells)):
+            cells = [
+                re.sub(r"^[+-]?\d{1,3}( \d{3})+\b", lambda m: m[0].replace(" ", ""), c)
+                for c in cells
+            ]
+        if "," in joined:
             mark = self.decimal_mark(cells)
             cells = [_with_point(cell, mark) for cell in cells]
         with suppress(ValueError):

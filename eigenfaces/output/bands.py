@@ -1,5 +1,7 @@
 """The components of a scene: as numbers, as pictures to look at, and as float TIFFs."""
 
+import io
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import BinaryIO
 from zlib import Z_RLE
@@ -15,6 +17,7 @@ from eigenfaces.files import Writer
 from eigenfaces.output import matrices
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import facts
+from eigenfaces.progress import quietly
 
 COMPONENT_FILES = r"component-\d+\.(png|tif)|composite\.png"
 _PICTURE_SIDE = 2000
@@ -45,19 +48,11 @@ def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Prin
 
 
 def component_files(result: BandKL, scene: Scene, dims: int) -> dict[str, Writer]:
-    """Return writers by file name. Each component is computed only while it is written."""
-    stride = -(-max(scene.bands[0].shape) // _PICTURE_SIDE)
-
-    def picture(place: int) -> Pixels:
-        values = result.component(place, stride)
-        # A component with no energy is only rounding error.
-        return _stretched(values if result.eigenvalues[place] else values * 0)
-
-    def write_picture(places: list[int], file: BinaryIO) -> None:
-        colours = [picture(place) for place in places]
-        colours += [np.zeros_like(colours[0])] * (len(places) == 2)
-        pixels = np.dstack(colours) if places[1:] else colours[0]
-        Image.fromarray(pixels).save(file, "PNG", compress_type=Z_RLE)
+    """Return writers by file name. A component is computed only as it is written."""
+    # The pictures are compressed on a second core meanwhile.
+    worker = ThreadPoolExecutor(1)
+    pictures = worker.submit(quietly, partial(_pictures, result), dims)
+    worker.shutdown(wait=False)
 
     def write_values(place: int, file: BinaryIO) -> None:
         tags = [(*tag, True) for tag in (*scene.georeference, (NODATA_TAG, 2, 0, "nan"))]
@@ -65,12 +60,35 @@ def component_files(result: BandKL, scene: Scene, dims: int) -> dict[str, Writer
             file, result.component(place), metadata=None, rowsperstrip=64, extratags=tags
         )
 
-    files: dict[str, Writer] = {}
-    for place in range(dims):
-        files[f"component-{place + 1}.png"] = partial(write_picture, [place])
-        files[f"component-{place + 1}.tif"] = partial(write_values, place)
-    files["composite.png"] = partial(write_picture, list(range(min(3, len(scene.bands)))))
-    return files
+    def write_picture(place: int, file: BinaryIO) -> None:
+        file.write(pictures.result()[place])
+
+    names = [f"component-{place + 1}" for place in range(dims)]
+    files: dict[str, Writer] = {
+        f"{name}.tif": partial(write_values, at) for at, name in enumerate(names)
+    }
+    return files | {
+        f"{name}.png": partial(write_picture, at) for at, name in enumerate([*names, "composite"])
+    }
+
+
+def _pictures(result: BandKL, dims: int) -> list[bytes]:
+    """Return a PNG of each component, and one of the first three as red, green and blue."""
+    stride = -(-max(result.bands[0].shape) // _PICTURE_SIDE)
+    pictures, colours = [], []
+    for place, eigenvalue in enumerate(result.eigenvalues[: max(dims, 3)]):
+        # A component with no energy is only rounding error.
+        greys = _stretched(result.component(place, stride) * bool(eigenvalue))
+        pictures += [_png(greys)] if place < dims else []
+        colours += [greys] if place < 3 else []
+    return [*pictures, _png(np.dstack([*colours, np.zeros_like(greys)][:3]))]
+
+
+def _png(pixels: Pixels) -> bytes:
+    file = io.BytesIO()
+    # Run-length coding is many times as fast as the default, and hardly larger for a noisy scene.
+    Image.fromarray(pixels).save(file, "PNG", compress_type=Z_RLE)
+    return file.getvalue()
 
 
 def _stretched(values: Floats) -> Pixels:

@@ -29,6 +29,7 @@ def read(text, encoding="utf-8", **options):
         "Table 1\n\nx y\n1.5 -2\n3 4000.25\n5 6",
         "Samples of 3 May,\nheight,weight\ncm,kg\n1.5,-2\n3,4000.25\n5,6",
         "sep=;\nx;y\n1.5;-2\n# a comment\n3;4000.25\n5;6",
+        "1,5;-2\n3;4 000,25\n5;6",
         ",x,y\n0,1.5,-2\n1,3,4000.25\n2,5,6",
     ],
 )
@@ -56,6 +57,8 @@ def test_samples_in_columns():
         ("1,2\nnan,4\n5,6", "Line 2, column 1 .* 'nan', not a number"),
         ("1,2\n3,4\n5,6\nTotal,12", "Line 4, column 1"),
         ("1,2,a\n3,4,b", "--label-column 3"),
+        ("x,y,c\n,2,a\n3,4,b\n5,6,a", "Line 2, column 1 .* is empty"),
+        ("1,2\n#DIV/0!,4\n5,6", "Line 2, column 1 .* not a number"),
         ("1,500;2\n3,250;4", "--decimal"),
         ("only words", "not a text table"),
         ("", "not a text table"),

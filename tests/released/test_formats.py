@@ -1,0 +1,29 @@
+"""Files as each released format wrote them. Never write them again; add one for a new format."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from PIL import Image
+
+from eigenfaces import decompress, evaluate_model, identify, load_compressed, load_model
+
+HERE = Path(__file__).parent
+
+
+@pytest.mark.parametrize("name", ["eigenfaces", "accurate", "kernel", "2dpca", "lbp"])
+def test_model_format_1(tiny, name):
+    """Trained on the tiny set's s1 and s2, with s10's first two images enrolled as 张三."""
+    model = load_model(HERE / f"model-1-{name}.npz")
+    assert model.gallery.select(model.enrolled).people == ["张三"]
+    assert evaluate_model(model, tiny).scores[-1].correct == 4
+    # The stored gallery must still be what this release makes of its images.
+    scale = float(np.abs(model.projections).max())
+    assert model.project(model.gallery) == pytest.approx(model.projections, abs=1e-4 * scale)
+    assert identify(model, tiny.select(slice(14, 15)))[0].nearest == "张三"
+
+
+def test_compressed_format_1():
+    with Image.open(HERE / "ramps-1.png") as as_restored_then:
+        assert_array_equal(decompress(load_compressed(HERE / "ramps-1.klz")), as_restored_then)
