@@ -3,7 +3,7 @@
 A scene is worked through a few lines at a time, and is never widened to floats as a whole.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,14 +33,18 @@ class BandKL:
 
     def component(self, place: int, stride: int = 1) -> Floats:
         """Return one component's (height, width) values in float32, NaN where data is missing."""
+        return np.vstack(list(self.component_lines(place, stride)))
+
+    def component_lines(self, place: int, stride: int = 1) -> Iterator[Floats]:
+        """Yield the same, a few lines at a time."""
         bands = [band[::stride, ::stride] for band in self.bands]
-        values = np.empty(bands[0].shape, np.float32)
         for lines in track(_line_blocks(bands), f"Component {place + 1}"):
-            centred = _stacked(bands, lines, self.mean)
-            values[lines] = (self.axes[place] @ centred).reshape(values[lines].shape)
-        if self.missing is not None:
-            values[self.missing[::stride, ::stride]] = np.nan
-        return values
+            with np.errstate(invalid="ignore", over="ignore"):  # Missing pixels may hold anything.
+                flat = self.axes[place] @ _stacked(bands, lines, self.mean)
+                values = flat.astype(np.float32).reshape(-1, bands[0].shape[1])
+            if self.missing is not None:
+                values[self.missing[::stride, ::stride][lines]] = np.nan
+            yield values
 
 
 def kl_bands(bands: Sequence[Band], nodata: float | Sequence[float | None] | None = None) -> BandKL:

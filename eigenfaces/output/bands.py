@@ -56,9 +56,19 @@ def component_files(result: BandKL, scene: Scene, dims: int) -> dict[str, Writer
 
     def write_values(place: int, file: BinaryIO) -> None:
         tags = [(*tag, True) for tag in (*scene.georeference, (NODATA_TAG, 2, 0, "nan"))]
-        tifffile.imwrite(
-            file, result.component(place), metadata=None, rowsperstrip=64, extratags=tags
+        # tifffile lays out an empty image, and the lines are written into it.
+        room = tifffile.imwrite(
+            file,
+            shape=scene.bands[0].shape,
+            dtype="float32",
+            rowsperstrip=64,
+            metadata=None,
+            extratags=tags,
+            returnoffset=True,
         )
+        assert room
+        file.seek(room[0])
+        file.writelines(lines.data for lines in result.component_lines(place))
 
     def write_picture(place: int, file: BinaryIO) -> None:
         file.write(pictures.result()[place])
@@ -78,7 +88,7 @@ def _pictures(result: BandKL, dims: int) -> list[bytes]:
     pictures, colours = [], []
     for place, eigenvalue in enumerate(result.eigenvalues[: max(dims, 3)]):
         # A component with no energy is only rounding error.
-        greys = _stretched(result.component(place, stride) * bool(eigenvalue))
+        greys = _stretched(result.component(place, stride), is_flat=not eigenvalue)
         pictures += [_png(greys)] if place < dims else []
         colours += [greys] if place < 3 else []
     return [*pictures, _png(np.dstack([*colours, np.zeros_like(greys)][:3]))]
@@ -91,7 +101,7 @@ def _png(pixels: Pixels) -> bytes:
     return file.getvalue()
 
 
-def _stretched(values: Floats) -> Pixels:
+def _stretched(values: Floats, is_flat: bool) -> Pixels:
     """Spread all but the darkest and brightest 0.5 % over 1..255, and make no data black."""
     sample = values.ravel()[:: 1 + values.size // 200_000]
     known = np.sort(sample[~np.isnan(sample)])
@@ -99,5 +109,8 @@ def _stretched(values: Floats) -> Pixels:
         return np.zeros(values.shape, np.uint8)
     low, high = known[len(known) // 200], known[-1 - len(known) // 200]
     low, high = (low, high) if low < high else (known[0] - 1e-6, known[-1] + 1e-6)
-    greys = (values - low) * (254 / (high - low)) + 1.5
-    return np.asarray(np.fmax(greys.clip(1, 255), 0), np.uint8)
+    # In place, as the values take four times the memory of their picture.
+    values -= (low + high) / 2
+    values *= 0 if is_flat else 254 / (high - low)
+    values += 128.5
+    return np.asarray(np.fmax(values.clip(1, 255, out=values), 0, out=values), np.uint8)
