@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
@@ -89,9 +90,7 @@ def projection_plot(model: Model) -> Figure:
         )[0]
         for number in range(len(names))
     ]
-    legend = figure.legend(marks, [label(name) for name in names], loc="outside right center")
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    name_legend(figure, marks, names, "outside right center")
     axes.set(
         xlabel=f"Component {model.components[0]}", ylabel=f"Component {model.components[:2][-1]}"
     )
@@ -140,6 +139,15 @@ def name_ticks(
     axis.set_ticks(
         places or range(len(names)), labels, parse_math=False, rotation=rotation, size=size
     )
+
+
+def name_legend(
+    figure: Figure, marks: Sequence[Artist], names: Sequence[str], place: str, across: int = 1
+) -> None:
+    # The names go in afterwards, as matplotlib would drop one that begins with an underscore.
+    legend = figure.legend(marks, ["name"] * len(names), loc=place, ncols=across)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set(text=label(name), parse_math=False)
 
 
 def rates_up(axes: Axes) -> None:

@@ -9,7 +9,7 @@ from eigenfaces.applications.directions import Direction
 from eigenfaces.applications.table import TableKL
 from eigenfaces.applications.table_study import TableStudy
 from eigenfaces.arrays import Floats
-from eigenfaces.output.plots import ORANGE, label, new_plot, spectrum_plot
+from eigenfaces.output.plots import ORANGE, label, name_legend, new_plot, spectrum_plot
 
 _MOST_POINTS = 5000
 
@@ -40,12 +40,8 @@ def table_plot(study: TableStudy) -> Figure:
         _histograms(below, direction, study)
         total = len(study.points[0])
         above.set_title(f"{direction.name}: {study.n_right(direction)[0]} of {total} right")
-    names = [label(name) for name in study.sets[0].classes[:10]]
-    legend = figure.legend(
-        grid[0, 0].lines[: len(names)], names, loc="outside upper center", ncols=5
-    )
-    for text in legend.get_texts():
-        text.set_parse_math(False)
+    names = study.sets[0].classes[:10]
+    name_legend(figure, grid[0, 0].lines[: len(names)], names, "outside upper center", 5)
     return figure
 
 

@@ -40,10 +40,10 @@ def test_lossless_formats_give_the_same_greys(picture_format, mode):
     [
         b"P5\n# a comment\n16 20\n255\n" + GREYS.tobytes(),
         b"P2\r\n16 20\r\n255\r\n" + " ".join(map(str, GREYS.ravel())).encode() + b"\r\n",
-        b"P5 16 20 65535\n" + (GREYS * np.uint16(257)).astype(">u2").tobytes(),
-        b"P5 16 20 1020\n" + (GREYS * np.uint16(4)).astype(">u2").tobytes(),
-        encoded(Image.fromarray(GREYS * np.uint16(257)), "PNG"),
-        encoded(Image.fromarray(GREYS * np.uint16(257)), "TIFF"),
+        b"P5 16 20 65535\n" + (GREYS.astype(np.uint16) * 257).astype(">u2").tobytes(),
+        b"P5 16 20 1020\n" + (GREYS.astype(np.uint16) * 4).astype(">u2").tobytes(),
+        encoded(Image.fromarray(GREYS.astype(np.uint16) * 257), "PNG"),
+        encoded(Image.fromarray(GREYS.astype(np.uint16) * 257), "TIFF"),
         encoded(Image.fromarray(GREYS.astype(np.uint16)), "PNG"),
     ],
     ids=["comment", "plain", "16-bit PGM", "10-bit PGM", "16-bit PNG", "16-bit TIFF", "8 in 16"],
@@ -77,7 +77,7 @@ def test_a_cut_off_image_is_refused(picture_format):
         (b"P5\r\n16 20\r\n255\r\n" + GREYS.tobytes(), "line endings"),
         (b"P5\n16 20\n255\n" + GREYS.tobytes() + b"more", "header promises 333"),
         (b"P5\n99999 99999\n255\n", "Scale it down"),
-        (encoded(Image.fromarray(GREYS * np.uint16(16)), "TIFF"), "white is unknown"),
+        (encoded(Image.fromarray(GREYS.astype(np.uint16) * 16), "TIFF"), "white is unknown"),
     ],
     ids=["empty", "html", "crlf", "long", "huge", "12 in 16"],
 )
