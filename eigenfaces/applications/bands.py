@@ -18,6 +18,7 @@ from eigenfaces.progress import track
 Band = NDArray[Any]
 
 MAX_BANDS = 1_000
+_FILL_VALUE = np.float32(1e30)  # Tags round it, and no measurement comes near it.
 _VALUES_AT_ONCE = 2**18
 
 
@@ -47,8 +48,12 @@ class BandKL:
             yield values
 
 
-def kl_bands(bands: Sequence[Band], nodata: float | Sequence[float | None] | None = None) -> BandKL:
-    """Transform (height, width) bands, leaving out pixels that are `nodata` or NaN in any band."""
+def kl_bands(
+    bands: Sequence[Band],
+    nodata: float | Sequence[float | None] | None = None,
+    hidden: Mask | None = None,
+) -> BandKL:
+    """Transform (height, width) bands, but no pixel that is `hidden`, `nodata` or NaN."""
     if not 1 < len(bands) <= MAX_BANDS or any(
         b.ndim != 2 or b.shape != bands[0].shape for b in bands
     ):
@@ -56,7 +61,7 @@ def kl_bands(bands: Sequence[Band], nodata: float | Sequence[float | None] | Non
             f"A scene has 2 to {MAX_BANDS:,} bands of one size. Give one file for each."
         )
     marks = nodata if isinstance(nodata, Sequence) else [nodata] * len(bands)
-    missing = _missing(bands, marks)
+    missing = _missing(bands, marks, hidden)
     n_pixels = bands[0].size - (0 if missing is None else int(np.count_nonzero(missing)))
     if not n_pixels:
         raise DataError("No pixel has data in every band. Check --nodata.")
@@ -78,11 +83,13 @@ def kl_bands(bands: Sequence[Band], nodata: float | Sequence[float | None] | Non
     return BandKL(bands, missing, n_pixels, origin + shift, covariance, *kl.diagonalise(covariance))
 
 
-def _missing(bands: Sequence[Band], marks: Sequence[float | None]) -> Mask | None:
-    missing = np.zeros(bands[0].shape, bool)
+def _missing(
+    bands: Sequence[Band], marks: Sequence[float | None], hidden: Mask | None
+) -> Mask | None:
+    missing = np.zeros(bands[0].shape, bool) if hidden is None else hidden.copy()
     for band, mark in zip(bands, marks, strict=True):
         if band.dtype.kind == "f":
-            missing |= ~np.isfinite(band)
+            missing |= ~(np.abs(band) < _FILL_VALUE)
         if mark is not None:
             with np.errstate(over="ignore"):
                 missing |= band == (band.dtype.type(mark) if band.dtype.kind == "f" else mark)

@@ -4,8 +4,8 @@ Noise spreads its energy evenly over all components, while a signal gathers in a
 signal and a section of traces differ only in the window that cuts the rows.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise, product
 from math import prod, sqrt
 from typing import Literal, NamedTuple
@@ -56,10 +56,19 @@ def denoise(
         raise UsageError(f"--dims must be from 1 to {length}, the length of a row here.")
     if noise is not None and not 0 <= noise < np.inf:
         raise UsageError(f"--noise must be 0 or more, not {noise}.")
+    n_channels = array.shape[-1]
+    if n_channels > 1 and kind == "signal":  # Each channel has a noise level of its own.
+        parts = [denoise(channel, kind, dims=dims, noise=noise) for channel in array.T]
+        noisiest = max(parts, key=lambda part: part.noise)
+        return replace(noisiest, values=np.column_stack([part.values for part in parts]))
+    if n_channels > 1 and kind == "image" and (array == array[..., :1]).all():  # Grey, in colour.
+        grey = denoise(array[..., :1], kind, dims=dims, noise=noise)
+        return replace(grey, values=grey.values.repeat(n_channels, axis=2))
+
     tiles = list(_tiles(array.shape, cutting))
     if noise is None:
         some = tiles[:: -(-len(tiles) // _TILES_TO_ESTIMATE)]
-        noise = _typical([_noise_level(_rows(array[tile], cutting)) for tile in some])
+        noise = _typical_noise(_rows(array[tile], cutting) for tile in some)
 
     total, weight = np.zeros(array.shape), np.zeros(array.shape)
     n_kept = []
@@ -161,7 +170,9 @@ def _noise_level(rows: Floats) -> float:
     return sqrt(eigenvalues[place] * len(rows) / longer / of_unit_noise)
 
 
-def _typical(levels: list[float]) -> float:
-    """Detail raises a tile's estimate and nothing lowers it, but for digital silence."""
-    heard = sorted(level for level in levels if level > 0)
-    return heard[len(heard) // 4] if 2 * len(heard) > len(levels) else 0.0
+def _typical_noise(tiles: Iterable[Floats]) -> float:
+    """Detail raises a tile's estimate, so take a low one. Margins and silence have no say."""
+    levels = sorted(
+        _noise_level(rows) for rows in tiles if np.mean(np.ptp(rows, axis=1) == 0) < 0.1
+    )
+    return levels[len(levels) // 4] if levels else 0.0

@@ -55,9 +55,11 @@ def class_directions(
     within = kl.sum_of_outer_products(deviations, center=False) / len(rows)
     between = kl.sum_of_outer_products(means[of_row]) / len(rows)
 
-    spreads, axes = kl.diagonalise(within)
-    floor = _RIDGE * (spreads[0] or 1)
-    separations = np.einsum("ij,ij->i", axes @ between, axes) / spreads.clip(min=floor)
+    # Where S_w has equal eigenvalues, a trace of S_b picks the axes among them that part best.
+    size = float(np.trace(within)) or 1
+    _, axes = kl.diagonalise(within + between * (1e-9 * size / (np.trace(between) or 1)))
+    spreads, partings = (np.einsum("ij,ij->i", axes @ each, axes) for each in (within, between))
+    separations = partings / spreads.clip(min=_RIDGE * size)
     whiten = whitening(deviations, _RIDGE * len(within))
     fisher = whiten @ kl.diagonalise(whiten.T @ between @ whiten)[1][0]
     vectors = {

@@ -11,6 +11,9 @@ _SEPARATORS = ("\t", ";", ",", " ")
 _NUMBER = re.compile(r"[+-]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][+-]?\d+)?")
 # But not a spreadsheet's #N/A, #DIV/0! or ####, which stand where a number should.
 _COMMENT = re.compile(r"\s*(?!#N/A|#[A-Z/0]+[!?]|#+[\t;,]|#{2,} +[-.\d])[#%]")
+# Neither a number nor a heading: a row of these is data to be complained about.
+_NEARLY_NUMBER = re.compile(r"(?i)nan|n/?a|[+-]?inf|[+-]?[\d.]+(/\d+| ?[a-z%]{1,2})")
+_TITLE = re.compile(r"(?i)(table|class|data|exercise|example|problem|表|类别?)\W*[\d.]+\W*")
 _UNIT = re.compile(r"|-+|[(\[].*[)\]]|[cmk]m|kg")
 _LINES_TO_JUDGE = 200
 
@@ -31,8 +34,11 @@ def split_cells(text: str) -> Cells:
     lines = {
         number: _without_brackets(line)
         for number, line in enumerate(plain, 1)
-        if line.strip(" \t;,\"'[]") and not _COMMENT.match(line)
+        if line.strip(" \t;,\"'[]")
+        and not (_COMMENT.match(line) or (number <= 3 and " " in line and _TITLE.fullmatch(line)))
     }
+    if not any(";" in line.rstrip().rstrip(";") for line in lines.values()):  # MATLAB's row ends
+        lines = {number: line.rstrip("; ") for number, line in lines.items()}
     sample = list(lines.values())[-_LINES_TO_JUDGE:]
     separator = max(_SEPARATORS, key=lambda mark: _fit([_split(line, mark) for line in sample]))
     rows = [_split(line, separator) for line in lines.values()]
@@ -102,9 +108,10 @@ def _heading(rows: list[list[str]]) -> tuple[int, list[str]]:
     above = [
         place
         for place, (n_cells, n_numeric) in enumerate(counts[:first_usual])
-        if not n_numeric
+        if (not n_numeric and not all(map(_NEARLY_NUMBER.fullmatch, filter(None, rows[place]))))
         or (
-            n_cells - n_numeric > width - n_numbers
+            n_numeric
+            and n_cells - n_numeric > width - n_numbers
             and n_cells != width
             and not looks_numeric(rows[place][0])
         )

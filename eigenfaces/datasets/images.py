@@ -69,6 +69,10 @@ def _explained(error: Exception, name: str) -> DataError:
         return DataError(f"{name} is a HEIC photo, which cannot be read. Save it as JPEG or PNG.")
     if suffix_of(name) in (".txt", ".csv", ".mat", ".npy", ".npz"):
         return DataError(f"{name} is not a photo. Name image files, folders or ZIPs.")
+    if suffix_of(name) in (".tif", ".tiff") and isinstance(error, UnidentifiedImageError):
+        return DataError(
+            f"{name} is damaged, or has more bands than a picture. Give a plain image."
+        )
     problem = "empty, not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
     return DataError(f"{name} is {problem} or damaged. Replace it with a whole copy, or remove it.")
 

@@ -1,13 +1,14 @@
 """An image file with its colours and its depth kept."""
 
+import re
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageFile, ImageOps
 
 from eigenfaces.datasets.images import opened_image
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, UsageError
 
 FORMATS = {
     ".png": "PNG",
@@ -18,6 +19,7 @@ FORMATS = {
     ".ppm": "PPM",
     ".jpg": "JPEG",
 }
+_BITS_PER_SAMPLE = 258
 
 
 class PictureFile(NamedTuple):
@@ -29,14 +31,7 @@ def read_picture(path: str) -> PictureFile:
     with opened_image(path, path) as image:
         picture_format = "JPEG" if image.format == "MPO" else image.format or "PNG"
         is_deep = image.mode.startswith("I;16") or (image.mode, image.format) == ("I", "PPM")
-        # Pillow would drop the low byte of 16-bit colours.
-        loses_bits = image.mode in ("I", "F") or any(
-            mark in str(image.tile) for mark in (";16B", ";16L", ";16N", "65535)")
-        )
-        if loses_bits and not is_deep:
-            raise DataError(
-                f"{path} has 16-bit colour or 32-bit grey. Save it at 8 bits, or as 16-bit grey."
-            )
+        _check_nothing_is_lost(image, is_deep, path)
         ImageOps.exif_transpose(image, in_place=True)
         if is_deep:
             return PictureFile(np.asarray(image).astype(np.uint16), picture_format)
@@ -47,8 +42,27 @@ def read_picture(path: str) -> PictureFile:
     return PictureFile(np.ascontiguousarray(values), picture_format)
 
 
+def _check_nothing_is_lost(image: ImageFile.ImageFile, is_deep: bool, path: str) -> None:
+    """Pillow would drop the low byte of 16-bit colours, and further pages and bands."""
+    bits = getattr(image, "tag_v2", {}).get(_BITS_PER_SAMPLE, ())
+    has_16_bits = max(bits, default=8) > 8 or re.search(r";16[BLN]|65535\)", str(image.tile))
+    if not is_deep and (has_16_bits or image.mode in ("I", "F")):
+        raise DataError(
+            f"{path} has 16-bit colour or 32-bit grey. Save it at 8 bits, or as 16-bit grey."
+        )
+    has_pages = getattr(image, "n_frames", 1) > 1 and image.format != "MPO"
+    if has_pages or len(bits) > len(image.getbands()):
+        raise DataError(f"{path} has more pages or bands than one picture. Save each by itself.")
+
+
 def write_picture(values: NDArray[Any], picture_format: str, file: BinaryIO) -> None:
     image = Image.fromarray(np.ascontiguousarray(values))
+    if (image.mode not in ("L", "RGB") and picture_format == "JPEG") or (
+        image.mode in ("I;16", "LA") and picture_format == "BMP"
+    ):
+        raise UsageError(
+            f"{picture_format} cannot hold this depth or transparency. Use .png or .tif."
+        )
     if image.mode == "I;16" and picture_format == "PPM":
         image = image.convert("I")
     image.save(

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import BinaryIO, Literal, NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from eigenfaces.arrays import Floats
 from eigenfaces.datasets.limits import MAX_DENOISED_VALUES, check_limit
 from eigenfaces.datasets.names import IMAGE_SUFFIXES
+from eigenfaces.datasets.tables import Table, read_table
 from eigenfaces.datasets.tree import unreadable
 from eigenfaces.errors import DataError, UsageError
 
@@ -83,14 +85,17 @@ def _sound(path: Path) -> Recording:
 
 
 def _table(path: Path, column: str | None, traces: bool, decimal: str | None) -> Recording:
-    from eigenfaces.datasets.tables import read_table
-
     table = read_table(path, decimal=decimal)
-    places = table.data_columns if column is None else [table.find_column(column, "--column")]
+    is_one_row = len(table.cells.rows) == 1
+    if column is not None and table.width > 1:
+        places = [table.find_column(column, "--column")]
+    else:
+        places = table.data_columns
+        places = places[1:] if places[1:] and _is_time(table, places[0]) else places
     if 1 < len(places) < _FEWEST_TRACES and not traces:
         raise DataError(
-            f"{path} has {len(places)} columns. Pick the signal with --column, or take them all "
-            "as traces with --traces."
+            f"{path} has {len(places)} columns of values. Pick the signal with --column, or take "
+            "them all as traces with --traces."
         )
     cells = table.cells
     mark = table.decimal_mark([row[place] for row in cells.rows for place in places])
@@ -99,15 +104,22 @@ def _table(path: Path, column: str | None, traces: bool, decimal: str | None) ->
         text = io.StringIO()
         text.writelines(f"{line}\n" for line in cells.above)
         writer = csv.writer(text, delimiter=cells.separator, lineterminator="\n")
-        for row, numbers in zip(cells.rows, new.tolist(), strict=True):
+        for row, numbers in zip(cells.rows, new.reshape(len(cells.rows), -1).tolist(), strict=True):
             spelled = (f"{number:.10g}".replace(".", mark) for number in numbers)
             changed = dict(zip(places, spelled, strict=True))
             writer.writerow(changed.get(place, cell) for place, cell in enumerate(row))
         file.write(text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig"))
 
-    return Recording(
-        table.numbers(places), "signal" if len(places) == 1 else "traces", lambda new: new, write
-    )
+    values = table.numbers(places).T if is_one_row else table.numbers(places)
+    return Recording(values, "signal" if values.shape[1] == 1 else "traces", lambda new: new, write)
+
+
+def _is_time(table: Table, place: int) -> bool:
+    """Whether a column is headed as time, or rises in even steps."""
+    if re.match(r"(?i)(time|t|date|sample|时间)\b", table.name(place)):
+        return True
+    steps = np.diff(table.numbers([place]).ravel())
+    return len(steps) > 2 and bool(0 < steps.max() <= 1.1 * steps.min())
 
 
 def _check_size(path: Path, n_values: int) -> None:

@@ -4,12 +4,14 @@ import filecmp
 import logging
 import math
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 import tifffile
 from numpy.typing import NDArray
 
+from eigenfaces.arrays import Mask
 from eigenfaces.datasets.limits import MAX_SCENE_BYTES, check_limit
 from eigenfaces.datasets.names import suffix_of
 from eigenfaces.datasets.tree import unreadable
@@ -28,6 +30,7 @@ class Scene(NamedTuple):
     names: list[str]
     nodata: list[float | None]  # each band's, by its file's own tag
     georeference: list[Tag]
+    hidden: Mask | None = None  # the transparent pixels
 
 
 def load_scene(paths: Sequence[str]) -> Scene:
@@ -42,7 +45,11 @@ def load_scene(paths: Sequence[str]) -> Scene:
         bands = [*scene.bands, *part.bands]
         _check_size(path, sum(band.nbytes for band in bands))
         georeference = scene.georeference or part.georeference
-        scene = Scene(bands, scene.names + part.names, scene.nodata + part.nodata, georeference)
+        masks = [each.hidden for each in (scene, part) if each.hidden is not None]
+        hidden = np.logical_or.reduce(masks) if masks else None
+        scene = Scene(
+            bands, scene.names + part.names, scene.nodata + part.nodata, georeference, hidden
+        )
     if len(scene.bands) < 2:
         raise DataError(f"{', '.join(paths)} has one band. Give a file for each of the others too.")
     return scene
@@ -59,8 +66,10 @@ def _read_tiff(path: str) -> Scene:
             if not all(all(getattr(each, "databytecounts", [1])) for each in file.pages):
                 raise ValueError("a strip is missing")
             bands = [band for each in series for band in _bands(each.asarray(), each.axes)]
-            if any(kind in (1, 2) for kind in page.extrasamples[-1:]):  # Alpha is no band.
-                bands.pop()
+            # A fourth band is often marked as alpha by mistake. A true one is all or nothing.
+            is_alpha = any(kind in (1, 2) for kind in page.extrasamples[-1:])
+            is_alpha = is_alpha and bool(((bands[-1] == 0) | (bands[-1] == bands[-1].max())).all())
+            hidden = bands.pop() == 0 if is_alpha else None
             if page.photometric == tifffile.PHOTOMETRIC.PALETTE or bands[0].dtype.kind not in "uif":
                 return _read_other(path)
             mark = page.tags.valueof(NODATA_TAG)
@@ -76,15 +85,22 @@ def _read_tiff(path: str) -> Scene:
         raise DataError(
             f"{path} is cut off, damaged or no TIFF. Replace it with a whole copy."
         ) from error
-    return Scene(bands, _names(path, len(bands)), [nodata] * len(bands), tags)
+    return Scene(bands, _names(path, len(bands)), [nodata] * len(bands), tags, hidden)
 
 
 def _read_other(path: str) -> Scene:
+    from imagecodecs import png_decode
+
+    from eigenfaces.datasets.images import opened_image
     from eigenfaces.datasets.pictures import read_picture
 
-    bands = _bands(np.atleast_3d(read_picture(path).values), "YXS")
-    bands = bands[: 3 if len(bands) > 2 else 1]  # Alpha is no band.
-    return Scene(bands, _names(path, len(bands)), [None] * len(bands), [])
+    with opened_image(path, path) as image:
+        # Pillow would drop the low byte of 16-bit colours.
+        is_colour_png = image.format == "PNG" and image.mode in ("RGB", "RGBA")
+        values = png_decode(Path(path).read_bytes()) if is_colour_png else read_picture(path).values
+    bands = _bands(np.atleast_3d(values), "YXS")
+    hidden = bands.pop() == 0 if len(bands) in (2, 4) else None
+    return Scene(bands, _names(path, len(bands)), [None] * len(bands), [], hidden)
 
 
 def _bands(values: NDArray[Any], axes: str) -> list[NDArray[Any]]:

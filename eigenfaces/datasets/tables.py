@@ -114,7 +114,7 @@ class Table(NamedTuple):
         if not cell:
             return DataError(f"{where} is empty. Fill it in, or remove the line.")
         if not any(looks_numeric(cells[place]) for cells in self.cells.rows):
-            remedy = f"If that column is the class, add --label-column {place + 1}"
+            remedy = f"Remove that column or, if it is the class, add --label-column {place + 1}"
         else:
             remedy = "Mend it, or put # before a line that is not data"
         return DataError(f"{where} is {cell[:40]!r}, not a number. {remedy}.")

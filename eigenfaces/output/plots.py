@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Sequence
 from itertools import groupby
-from typing import BinaryIO
+from typing import BinaryIO, Literal
 
 import matplotlib
 import numpy as np
@@ -142,7 +142,11 @@ def name_ticks(
 
 
 def name_legend(
-    figure: Figure, marks: Sequence[Artist], names: Sequence[str], place: str, across: int = 1
+    figure: Figure,
+    marks: Sequence[Artist],
+    names: Sequence[str],
+    place: Literal["outside right center", "outside upper center"],
+    across: int = 1,
 ) -> None:
     # The names go in afterwards, as matplotlib would drop one that begins with an underscore.
     legend = figure.legend(marks, ["name"] * len(names), loc=place, ncols=across)

@@ -62,3 +62,15 @@ def test_keeping_every_component_puts_any_shape_back_together(seed):
     assert_allclose(
         denoise(values, kind, dims=denoise(values, kind).row_length).values, values, atol=1e-8
     )
+
+
+def test_what_has_no_noise_does_not_hide_the_noise_elsewhere(orl):
+    rng = np.random.default_rng(0)
+    face, sound = rng.normal(orl.images[0], 20), rng.normal(SINES, 1)
+    for values, kind, sigma in [
+        (np.dstack([face] * 3), "image", 20),
+        (np.pad(face, 40, constant_values=255), "image", 20),
+        (np.column_stack([sound, SINES]), "signal", 1),
+        (np.pad(sound, (12000, 0)), "signal", 1),
+    ]:
+        assert denoise(values, kind).noise == pytest.approx(sigma, rel=0.2)

@@ -80,3 +80,8 @@ def test_a_kernel_parts_rings_and_no_line_does():
         (each.classify(rows) == ring).mean() < 0.7
         for each in class_directions(rows, ring).directions
     )
+
+
+def test_among_equal_axes_class_mean_kl_takes_the_one_that_parts_best():
+    result = class_directions(np.vstack([CLASS_1, -CLASS_1]), np.repeat([0, 1], 5))
+    assert_allclose(result.directions[1].vector, [0.5**0.5] * 2, atol=1e-6)

@@ -1,10 +1,11 @@
 from pathlib import Path
 
+import imagecodecs
 import numpy as np
 import pytest
 import soundfile
 import tifffile
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
 
 GEOREFERENCE = [
@@ -192,7 +193,6 @@ def test_a_denoised_table_keeps_its_other_columns(cli):
     noisy = np.sin(np.arange(900) / 9) + np.random.default_rng(0).normal(0, 0.3, 900)
     rows = [f"00:{time:04};{value:.4f}".replace(".", ",") for time, value in enumerate(noisy)]
     Path("ecg.csv").write_text("\n".join(["time;mV", *rows]))
-    assert "--column" in cli.refuses("kl", "denoise", "ecg.csv")
     cli("kl", "denoise", "ecg.csv", "--column", "mV")
     header, *lines = Path("ecg-denoised.csv").read_text().splitlines()
     times, values = zip(*(line.split(";") for line in lines), strict=True)
@@ -210,3 +210,32 @@ def test_many_columns_are_traces(cli):
     )
     denoised = np.loadtxt("section-denoised.txt")
     assert np.linalg.matrix_rank(denoised - denoised.mean(axis=0), 1e-6) == 1
+
+
+def test_a_time_column_is_no_trace_and_one_row_is_a_signal(cli):
+    table = np.column_stack([np.arange(60) / 360, np.random.default_rng(0).normal(size=(60, 9))])
+    np.savetxt("leads.txt", table)
+    cli("kl", "denoise", "leads.txt")
+    assert_array_equal(np.loadtxt("leads-denoised.txt")[:, 0], table[:, 0])
+    np.savetxt("few.txt", table[:, :3])
+    assert "--column" in cli.refuses("kl", "denoise", "few.txt")
+    np.savetxt("row.txt", table[None, :, 1])
+    assert cli.json("kl", "denoise", "row.txt")["kind"] == "signal"
+
+
+def test_fill_values_and_transparent_pixels_are_no_data(cli, scene):
+    filled = scene.astype(np.float32)
+    filled[0, :7] = np.finfo(np.float32).min
+    tifffile.imwrite("filled.tif", filled[:3], photometric="minisblack")
+    scene[3], scene[3, :7] = 65535, 0
+    Path("rgba.png").write_bytes(imagecodecs.png_encode(np.dstack(scene).copy()))
+    tifffile.imwrite("rgba.tif", np.dstack(scene), photometric="rgb")
+    for name in "filled.tif", "rgba.png", "rgba.tif":
+        assert_allclose(cli.json("kl", "bands", name)["mean"], scene[:3, 7:].mean(axis=(1, 2)))
+
+
+def test_a_picture_that_would_lose_bits_or_pages_is_refused(cli, scene):
+    tifffile.imwrite("planes.tif", scene[:3], photometric="rgb", planarconfig="separate")
+    tifffile.imwrite("pages.tif", scene, photometric="minisblack")
+    assert "16-bit colour" in cli.refuses("kl", "compress", "planes.tif")
+    assert "more pages" in cli.refuses("kl", "denoise", "pages.tif")

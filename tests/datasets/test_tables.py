@@ -30,6 +30,8 @@ def read(text, encoding="utf-8", **options):
         "Samples of 3 May,\nheight,weight\ncm,kg\n1.5,-2\n3,4000.25\n5,6",
         "sep=;\nx;y\n1.5;-2\n# a comment\n3;4000.25\n5;6",
         "1,5;-2\n3;4 000,25\n5;6",
+        "1.5,-2;\n3,4000.25;\n5,6;",
+        "Table 1\n1.5 -2\n3 4000.25\n5 6",
         ",x,y\n0,1.5,-2\n1,3,4000.25\n2,5,6",
     ],
 )
@@ -59,6 +61,8 @@ def test_samples_in_columns():
         ("1,2,a\n3,4,b", "--label-column 3"),
         ("x,y,c\n,2,a\n3,4,b\n5,6,a", "Line 2, column 1 .* is empty"),
         ("1,2\n#DIV/0!,4\n5,6", "Line 2, column 1 .* not a number"),
+        ("NaN,NaN\n3,4\n5,6", "Line 1, column 1"),
+        ("1/2 1/3\n3 4\n5 6", "Line 1, column 1"),
         ("1,500;2\n3,250;4", "--decimal"),
         ("only words", "not a text table"),
         ("", "not a text table"),
