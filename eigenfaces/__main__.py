@@ -1,6 +1,7 @@
 """The entry point of both `eigenfaces` and `python -m eigenfaces`."""
 
 import gc
+import os
 import sys
 
 
@@ -8,6 +9,8 @@ def main() -> None:
     # Imports create most of a run's objects and none of its garbage. Searching them for cycles,
     # while loading and again at exit, would take a tenth of the whole ORL experiment.
     gc.set_threshold(200_000)
+    # Idle OpenBLAS threads spin for 2**26 cycles, and slow down the Python that runs meanwhile.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     try:
         from eigenfaces.cli.app import run
 

@@ -115,7 +115,8 @@ def _greys(image: Image.Image, name: str) -> Pixels:
     if image.has_transparency_data:
         white = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(white, image.convert("RGBA"))
-    return np.asarray(image if image.mode == "L" else image.convert("L"))
+    greys = image if image.mode == "L" else image.convert("L")
+    return np.frombuffer(greys.tobytes(), np.uint8).reshape(greys.height, greys.width)
 
 
 def _from_16_bits(values: Integers, states_its_white: bool, name: str) -> Pixels:

@@ -35,6 +35,8 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
+    """The result at one number of dimensions."""
+
     dims: int
     energy: float  # the share of the training images' energy in those dimensions
     correct: int  # over several splits, these two are sums
@@ -74,6 +76,8 @@ class Score:
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
+    """One recogniser's scores over a sweep."""
+
     experiment: Experiment
     settings: Settings
     wanted: Wanted

@@ -55,7 +55,7 @@ class Matcher(NamedTuple):
             gallery, probes = gallery / self.spread, probes / self.spread
         height = gallery.shape[1] // self.dims
         measure = sweeper(gallery, [dims * height for dims in sweep], metric, height)
-        batch_size = max(32, _DISTANCES_AT_ONCE // len(gallery))
+        batch_size = max(32 if len(sweep) > 1 else 256, _DISTANCES_AT_ONCE // len(gallery))
         for first in track(range(0, len(probes), batch_size), "Matching"):
             batch = slice(first, first + batch_size)
             yield batch, measure(probes[batch])

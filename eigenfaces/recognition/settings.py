@@ -11,6 +11,8 @@ from eigenfaces.recognition.presets import KERNELS, PRESETS
 
 @dataclass(frozen=True)
 class Settings:
+    """A recogniser. One that makes no sense cannot be built."""
+
     features: str = "pixels"
     method: str = "eigenfaces"
     metric: str = "sqeuclidean"
