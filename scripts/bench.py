@@ -95,7 +95,8 @@ def race_sweeps(orl: Path, rounds: int) -> None:
         Side("OpenCV", [*opencv, "first", "1", "1"]),
         Side("scikit-learn", [PEERS / "sklearn_sweep.py", orl]),
     ]
-    race("ORL, first five, dims 10..100", sides, rounds)
+    # Runs this short swing most on a shared machine, so they get more rounds.
+    race("ORL, first five, dims 10..100", sides, 3 * rounds)
 
     evaluate += ["--dims", "10..100:10", "--split"]
     sides = [
