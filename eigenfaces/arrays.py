@@ -1,4 +1,4 @@
-"""Names for the kinds of array that modules pass to one another."""
+"""The kinds of array that modules pass to one another, and small helpers for them."""
 
 from typing import Any
 
@@ -21,3 +21,14 @@ def finite_floats(values: ArrayLike) -> Floats:
     if not (array.size and -1e100 < array.min() <= array.max() < 1e100):
         raise DataError("The values are empty, not numbers, or past 1e100. Mend or rescale them.")
     return array
+
+
+def slices(length: int, size: int) -> list[slice]:
+    """Cut an axis into pieces of that size, or of 1 if it is less."""
+    size = max(1, size)
+    return [slice(start, start + size) for start in range(0, length, size)]
+
+
+def as_levels(values: Floats | Integers, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Round values to the nearest that a picture of this type can hold."""
+    return np.asarray(np.rint(values).clip(0, np.iinfo(dtype).max), dtype)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Samples
+from eigenfaces.arrays import Floats, Samples, slices
 from eigenfaces.progress import track
 
 # Bytes less 128 multiply to at most 2**14, so a sum of 2**10 such products is at most 2**24.
@@ -13,7 +13,7 @@ _BLOCK = 1024
 
 def column_blocks(n_columns: int) -> list[slice]:
     """Cut columns into blocks, so that only one block at a time is widened to floats."""
-    return [slice(start, start + _BLOCK) for start in range(0, n_columns, _BLOCK)]
+    return slices(n_columns, _BLOCK)
 
 
 def inner_products(left: Samples, right: Samples) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces import kl
-from eigenfaces.arrays import Floats, Mask
+from eigenfaces.arrays import Floats, Mask, slices
 from eigenfaces.errors import DataError
 from eigenfaces.progress import track
 
@@ -98,8 +98,7 @@ def _missing(
 
 def _line_blocks(bands: Sequence[Band]) -> list[slice]:
     height, width = bands[0].shape
-    n_lines = max(1, _VALUES_AT_ONCE // (width * len(bands)))
-    return [slice(start, start + n_lines) for start in range(0, height, n_lines)]
+    return slices(height, _VALUES_AT_ONCE // (width * len(bands)))
 
 
 def _stacked(bands: Sequence[Band], lines: slice, origin: Floats) -> Floats:

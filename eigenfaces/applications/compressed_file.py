@@ -46,9 +46,8 @@ def load_compressed(path: str | PathLike[str]) -> Compressed:
 
 def to_bytes(coded: Compressed) -> bytes:
     height, width, channels = coded.shape
-    size = next(
-        n for n in (1, 2, 4) if np.abs(coded.coefficients).max(initial=0) < 2 ** (8 * n - 1)
-    )
+    largest = np.abs(coded.coefficients).max(initial=0)
+    size = next(n for n in (1, 2, 4) if largest < 2 ** (8 * n - 1))
     header = _HEADER.pack(
         height, width, *coded.block, coded.dims, channels, coded.depth, size, coded.step
     )

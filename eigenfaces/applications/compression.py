@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from eigenfaces import kl
 from eigenfaces.applications.keeping import choose_dims
-from eigenfaces.arrays import Floats, Integers
+from eigenfaces.arrays import Integers, as_levels, slices
 from eigenfaces.errors import UsageError
 from eigenfaces.progress import quietly, track
 
@@ -88,10 +88,6 @@ def psnr(original: Picture, restored: Picture) -> float:
     return float(10 * np.log10(peak**2 * original.size / error)) if error else float("inf")
 
 
-def as_levels(values: Floats | Integers, dtype: np.dtype[Any]) -> Picture:
-    return np.asarray(np.rint(values).clip(0, np.iinfo(dtype).max), dtype)
-
-
 def block_grid(shape: tuple[int, ...], block: tuple[int, int]) -> tuple[int, int]:
     return -(-shape[0] // block[0]), -(-shape[1] // block[1])
 
@@ -117,5 +113,4 @@ def join_blocks(rows: Picture, shape: tuple[int, int, int], block: tuple[int, in
 
 
 def _chunks(n_rows: int, length: int) -> list[slice]:
-    size = max(1, _VALUES_AT_ONCE // length)
-    return [slice(start, start + size) for start in range(0, n_rows, size)]
+    return slices(n_rows, _VALUES_AT_ONCE // length)

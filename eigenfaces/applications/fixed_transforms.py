@@ -10,11 +10,10 @@ from eigenfaces import kl
 from eigenfaces.applications.compression import (
     Compressed,
     Picture,
-    as_levels,
     cut_blocks,
     join_blocks,
 )
-from eigenfaces.arrays import Floats
+from eigenfaces.arrays import Floats, as_levels
 
 Map = Callable[[Floats], Any]
 

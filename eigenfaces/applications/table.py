@@ -10,6 +10,7 @@ from eigenfaces.applications.keeping import choose_dims
 from eigenfaces.arrays import Floats, finite_floats
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.kernels import Kernel, squared_lengths
+from eigenfaces.recognition.presets import KERNELS
 
 MAX_FEATURES = 2_000
 MAX_KERNEL_SAMPLES = 5_000
@@ -83,7 +84,7 @@ def kernel_kl(
 ) -> KernelKL:
     """Kernel KL with `"rbf"` or `"poly"`. By default `gamma` follows the samples' spread."""
     rows = _checked(samples, ddof)
-    if kernel not in ("rbf", "poly") or not (gamma is None or 0 < gamma < np.inf):
+    if kernel not in KERNELS or not (gamma is None or 0 < gamma < np.inf):
         raise UsageError("--kernel must be rbf or poly, and --gamma above 0.")
     if len(rows) > MAX_KERNEL_SAMPLES:
         raise DataError(f"--kernel takes at most {MAX_KERNEL_SAMPLES:,} samples. Use fewer.")

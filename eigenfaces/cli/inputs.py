@@ -11,13 +11,15 @@ from eigenfaces.choices import parse_split
 from eigenfaces.cli.options import Data, Recipe
 from eigenfaces.cli.outputs import note, protect, protect_files
 from eigenfaces.errors import DataError, UsageError, first_few
+from eigenfaces.output.text import counted
+from eigenfaces.recognition.presets import Recogniser
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.experiment import Experiment
     from eigenfaces.recognition.dimensions import Wanted
     from eigenfaces.recognition.model import Model
-    from eigenfaces.recognition.settings import Recogniser, Settings
+    from eigenfaces.recognition.settings import Settings
 
 
 class Job(NamedTuple):
@@ -178,10 +180,9 @@ def note_weak_thresholds(model: Model) -> None:
 
 def _note_skipped(faces: FaceSet) -> None:
     if skipped := list(faces.reading.skipped):
-        files = "file" if len(skipped) == 1 else "files"
-        note(f"Skipped {len(skipped)} {files} in {faces.source}: {first_few(skipped)}.")
+        note(f"Skipped {counted(len(skipped), 'file')} in {faces.source}: {first_few(skipped)}.")
 
 
 def _recogniser(recipe: Recipe) -> Recogniser:
-    others = ("dims", "energy", "split", "repeats", "seed")
-    return cast("Recogniser", {key: value for key, value in recipe.items() if key not in others})
+    keys = Recogniser.__annotations__
+    return cast(Recogniser, {key: value for key, value in recipe.items() if key in keys})

@@ -21,7 +21,7 @@ from eigenfaces.choices import (
 from eigenfaces.errors import UsageError
 from eigenfaces.recognition.metrics import METRICS
 from eigenfaces.recognition.plugins import FEATURES, METHODS
-from eigenfaces.recognition.presets import KERNELS, PRESETS
+from eigenfaces.recognition.presets import KERNELS, PRESETS, Recogniser
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -39,7 +39,7 @@ class Data(TypedDict):
     per_person: int | None
 
 
-class Recipe(TypedDict):
+class Recipe(Recogniser):
     """The keyword arguments of `evaluate`; None where the option was not given."""
 
     dims: list[int] | None
@@ -47,14 +47,6 @@ class Recipe(TypedDict):
     split: str | None
     repeats: int | None
     seed: int | None
-    preset: str | None
-    features: str | None
-    method: str | None
-    metric: str | None
-    neighbors: int | None
-    kernel: str | None
-    skip: int | None
-    center: bool | None
 
 
 def examples(*commands: str) -> str:

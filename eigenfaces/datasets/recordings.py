@@ -9,7 +9,7 @@ from typing import BinaryIO, Literal, NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats
+from eigenfaces.arrays import Floats, as_levels
 from eigenfaces.datasets.limits import MAX_DENOISED_VALUES, check_limit
 from eigenfaces.datasets.names import IMAGE_SUFFIXES
 from eigenfaces.datasets.tables import Table, read_table
@@ -51,7 +51,7 @@ def _image(path: Path) -> Recording:
     colours = np.s_[..., :-1] if has_alpha else np.s_[...]
 
     def stored(new: Floats) -> Floats:
-        return np.asarray(np.rint(new).clip(0, np.iinfo(values.dtype).max))
+        return as_levels(new, values.dtype).astype(float)
 
     def write(new: Floats, file: BinaryIO) -> None:
         whole = values.copy()

@@ -33,16 +33,12 @@ class Table(NamedTuple):
     @property
     def data_columns(self) -> list[int]:
         """The places of all columns but a first one that is headed as, and is, a row count."""
+        header = self.cells.header
+        if self.width == 1 or not header or folded(header[0]) not in _INDEX_HEADINGS:
+            return list(range(self.width))
         counts = [row[0] for row in self.cells.rows]
-        is_headed = bool(self.cells.header) and folded(self.cells.header[0]) in _INDEX_HEADINGS
-        is_index = (
-            is_headed
-            and self.width > 1
-            and any(
-                counts == [str(start + place) for place in range(len(counts))] for start in (0, 1)
-            )
-        )
-        return list(range(int(is_index), self.width))
+        numbers = [str(number) for number in range(len(counts) + 1)]
+        return list(range(int(counts in (numbers[:-1], numbers[1:])), self.width))
 
     def name(self, place: int) -> str:
         return (self.cells.header[place] if self.cells.header else "") or f"x{place + 1}"

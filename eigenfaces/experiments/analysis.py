@@ -99,16 +99,12 @@ class Analysis:
         is_own = self._is_own_person()
         return _curve(self.tests.to_people[is_own], self.tests.to_people[~is_own])
 
-    @property
-    def has_open_set(self) -> bool:
-        tested = set(self._person_in(self.tests.images).tolist())
-        return len(tested) >= _FEWEST_FOR_OPEN_SET and not self.evaluation.experiment.model
-
     @cached_property
     def open_set(self) -> Curve:
-        """Known faces named against strangers let in, refitting without each fifth of people."""
+        """Known faces named against strangers let in, refitting without each group of people."""
         experiment, settings = self.evaluation.experiment, self.evaluation.settings
-        if not self.has_open_set:
+        tested = set(self._person_in(self.tests.images).tolist())
+        if experiment.model or len(tested) < _FEWEST_FOR_OPEN_SET:
             raise DataError(
                 "Open-set scores refit the recogniser with some people left out. "
                 f"Test at least {_FEWEST_FOR_OPEN_SET} people, and leave out --model."

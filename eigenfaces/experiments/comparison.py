@@ -16,8 +16,8 @@ from eigenfaces.progress import track
 from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.metrics import METRICS
 from eigenfaces.recognition.plugins import FEATURES, METHODS, load_method
-from eigenfaces.recognition.presets import KERNELS, PRESETS
-from eigenfaces.recognition.settings import Recogniser, Settings, choose_settings, spelled_out
+from eigenfaces.recognition.presets import KERNELS, PRESETS, Recogniser
+from eigenfaces.recognition.settings import Settings, choose_settings, spelled_out
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -10,7 +10,8 @@ from eigenfaces.experiments import statistics
 from eigenfaces.experiments.experiment import Experiment, plan_experiment, plan_for_model
 from eigenfaces.experiments.overlap import count_across
 from eigenfaces.recognition.dimensions import Wanted
-from eigenfaces.recognition.settings import Recogniser, Settings, choose_settings
+from eigenfaces.recognition.presets import Recogniser
+from eigenfaces.recognition.settings import Settings, choose_settings
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -7,7 +7,7 @@ import numpy as np
 from eigenfaces.experiments.analysis import Analysis, analyze
 from eigenfaces.experiments.evaluation import Evaluation, sweep
 from eigenfaces.experiments.training import train_on
-from eigenfaces.recognition.dimensions import Wanted
+from eigenfaces.recognition.dimensions import Wanted, ten_steps_to
 from eigenfaces.recognition.model import Model
 from eigenfaces.recognition.plugins import load_method
 from eigenfaces.recognition.reconstruction import Reconstruction, reconstruct
@@ -35,8 +35,6 @@ def study_of(evaluation: Evaluation) -> Study:
     faces = [experiment.faces.select(places == each[0]) for each in (split.train, split.test)]
     rebuilt = [reconstruct(plain, face, dims=plain.choose_dims(wanted))[0] for face in faces]
     if len(evaluation.scores) == 1 and load_method(evaluation.settings.method).reduces:
-        steps = np.ceil(np.arange(1, 11) * evaluation.best.dims / 10).astype(int)
-        evaluation = sweep(
-            experiment, evaluation.settings, Wanted(sorted(set(steps.tolist())), or_fewer=True)
-        )
+        steps = Wanted(ten_steps_to(evaluation.best.dims), or_fewer=True)
+        evaluation = sweep(experiment, evaluation.settings, steps)
     return Study(evaluation, analysis, model, rebuilt)

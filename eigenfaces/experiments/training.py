@@ -10,7 +10,8 @@ from eigenfaces.errors import UsageError
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.model import Model, build_model
-from eigenfaces.recognition.settings import Recogniser, Settings, choose_settings
+from eigenfaces.recognition.presets import Recogniser
+from eigenfaces.recognition.settings import Settings, choose_settings
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

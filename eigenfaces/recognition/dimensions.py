@@ -65,6 +65,11 @@ class Wanted(NamedTuple):
         raise DataError(f"Cannot keep {chosen[-1]} dimensions: {limit}.")
 
 
+def ten_steps_to(dims: int) -> list[int]:
+    """Return ten evenly spaced numbers of dimensions, or all if there are fewer."""
+    return sorted({-(-step * dims // 10) for step in range(1, 11)})
+
+
 def _shrunk(default: range, available: int) -> list[int]:
     last = min(default[-1], available)
     if len(default) == 1:

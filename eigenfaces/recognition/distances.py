@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from eigenfaces.arrays import Floats
+from eigenfaces.arrays import Floats, slices
 from eigenfaces.recognition.metrics import Metric
 
 # From some probes to their distances at each step. A step may overwrite the one before.
@@ -94,10 +94,10 @@ def _sum_of_terms(gallery: Floats, stops: Sequence[int], metric: Metric) -> Swee
         total = np.zeros((len(probes), len(gallery)))
         for start, stop in pairwise([0, *stops]):
             # Pieces small enough for the processor's cache, and large enough to be worth a call.
-            n_known = max(1, _TERMS_AT_ONCE // (stop - start))
-            n_probes = max(1, n_known // len(gallery))
-            for known in _pieces(len(gallery), n_known):
-                for some in _pieces(len(probes), n_probes):
+            n_known = _TERMS_AT_ONCE // (stop - start)
+            n_probes = n_known // len(gallery)
+            for known in slices(len(gallery), n_known):
+                for some in slices(len(probes), n_probes):
                     terms = metric.term(probes[some, None, start:stop], gallery[known, start:stop])
                     total[some, known] += terms.sum(axis=2)
             yield total
@@ -109,7 +109,3 @@ def _squares(points: Floats, stops: Sequence[int]) -> Floats:
     """Return the sum of squares in each step's new columns."""
     squares = np.square(points[:, : stops[-1]], dtype=np.float64)
     return np.asarray(np.add.reduceat(squares, [0, *stops[:-1]], axis=1))
-
-
-def _pieces(length: int, size: int) -> list[slice]:
-    return [slice(start, start + size) for start in range(0, length, size)]

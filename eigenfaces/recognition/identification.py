@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats
+from eigenfaces.arrays import Floats, slices
 from eigenfaces.choices import parse_false_accept
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import UsageError
@@ -53,8 +53,8 @@ def identify(
     labels, matcher = model.gallery.labels.tolist(), model.matcher()
 
     results = []
-    for first in track(range(0, len(photos), _PHOTOS_AT_ONCE), "Identifying"):
-        batch = photos.select(slice(first, first + _PHOTOS_AT_ONCE))
+    for some in track(slices(len(photos), _PHOTOS_AT_ONCE), "Identifying"):
+        batch = photos.select(some)
         distances = np.vstack(list(matcher.distances(model.project(batch))))
         are_faces = model.thresholds.face_check.are_faces(batch.images)
         for name, is_face, to_gallery, chosen in zip(

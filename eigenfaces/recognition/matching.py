@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Integers
+from eigenfaces.arrays import Floats, Integers, slices
 from eigenfaces.progress import track
 from eigenfaces.recognition.distances import sweeper
 from eigenfaces.recognition.metrics import METRICS
@@ -56,8 +56,7 @@ class Matcher(NamedTuple):
         height = gallery.shape[1] // self.dims
         measure = sweeper(gallery, [dims * height for dims in sweep], metric, height)
         batch_size = max(32 if len(sweep) > 1 else 256, _DISTANCES_AT_ONCE // len(gallery))
-        for first in track(range(0, len(probes), batch_size), "Matching"):
-            batch = slice(first, first + batch_size)
+        for batch in track(slices(len(probes), batch_size), "Matching"):
             yield batch, measure(probes[batch])
 
 

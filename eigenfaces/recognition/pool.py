@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenfaces import kl
+from eigenfaces.arrays import slices
 from eigenfaces.products import inner_products
 from eigenfaces.progress import track
 from eigenfaces.recognition.plugins import load_features
@@ -72,8 +73,9 @@ def describe(images: Pixels, features: str) -> Samples:
     n_images, height, width = images.shape
     if features == "pixels":
         return images.reshape(n_images, height * width)
-    at_once = min(64, max(1, _PIXELS_AT_ONCE // (height * width)))
-    starts = track(range(0, n_images, at_once), "Describing")
+    batches = slices(n_images, min(64, _PIXELS_AT_ONCE // (height * width)))
     describe_some = load_features(features).describe
-    parts: list[NDArray[Any]] = [describe_some(images[start : start + at_once]) for start in starts]
+    parts: list[NDArray[Any]] = [
+        describe_some(images[some]) for some in track(batches, "Describing")
+    ]
     return np.concatenate(parts)

@@ -9,7 +9,7 @@ from eigenfaces.choices import Dims, Energy
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.errors import UsageError
-from eigenfaces.recognition.dimensions import Wanted
+from eigenfaces.recognition.dimensions import Wanted, ten_steps_to
 from eigenfaces.recognition.model import Model
 
 
@@ -40,7 +40,7 @@ def reconstruct(
             "Leave out --features, --method and --preset, or use a model trained without them."
         )
     if dims is None and energy is None:
-        dims = np.ceil(np.arange(1, 11) * model.dims / 10).astype(int).tolist()
+        dims = ten_steps_to(model.dims)
     sweep = model.choose_dims(Wanted.parse(dims, energy))
     check_set_size("The strip", len(faces) * len(sweep), len(model.mean))
 

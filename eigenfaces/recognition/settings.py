@@ -1,12 +1,12 @@
 """Which recogniser to build."""
 
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import Any
 
 from eigenfaces.errors import UsageError
 from eigenfaces.recognition.metrics import METRICS
 from eigenfaces.recognition.plugins import check_choice, load_features, load_method
-from eigenfaces.recognition.presets import KERNELS, PRESETS
+from eigenfaces.recognition.presets import KERNELS, PRESETS, Recogniser
 
 
 @dataclass(frozen=True)
@@ -47,19 +47,6 @@ class Settings:
             )
         if self.skip and not method.reduces:
             raise UsageError(f"--method {self.method} has no components. Leave out --skip.")
-
-
-class Recogniser(TypedDict, total=False):
-    """The keywords that choose a recogniser. None stands for the preset's, or the default."""
-
-    preset: str | None
-    features: str | None
-    method: str | None
-    metric: str | None
-    neighbors: int | None
-    kernel: str | None
-    skip: int | None
-    center: bool | None
 
 
 def spelled_out(recogniser: Recogniser) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.kl import decimal_option, dims_option, energy_option
 from eigenfaces.errors import UsageError, naming
 from eigenfaces.files import Writer
+from eigenfaces.recognition.presets import KERNELS
 
 
 @click.command(
@@ -29,7 +30,7 @@ from eigenfaces.files import Writer
 @decimal_option
 @click.option("--label-column", metavar="COLUMN", help="The class: a heading, a number, or last.")
 @click.option("--test", metavar="FILE", multiple=True, help="Rows to classify. May be repeated.")
-@click.option("--kernel", type=click.Choice(["rbf", "poly"], False), help="Use kernel KL.")
+@click.option("--kernel", type=click.Choice(KERNELS, False), help="Use kernel KL.")
 @click.option("--gamma", type=float, help="The kernel's.  [default: from the samples' spread]")
 @options.plot
 @click.option("--rebuilt", is_flag=True, help="Make -o write the rows as rebuilt from --dims.")
