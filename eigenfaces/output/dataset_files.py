@@ -40,11 +40,10 @@ def write_mat(faces: FaceSet, file: BinaryIO) -> None:
 
     if 8 * faces.images.size >= _MAX_MAT_BYTES:
         raise DataError(f"{faces.source} is too large for a .mat file. Export it as .npz.")
-    numbers = {person: number for number, person in enumerate(faces.people, 1)}
     # Doubles, because MATLAB's arithmetic on uint8 clips without a word.
     variables = {
         "fea": faces.images.transpose(0, 2, 1).reshape(len(faces), -1).astype(float),
-        "gnd": np.array([numbers[person] for person in faces.labels.tolist()], float),
+        "gnd": faces.person_numbers + 1.0,
         "labels": faces.labels.astype(object),
         "width": np.array(faces.width, float),
         "height": np.array(faces.height, float),

@@ -1,7 +1,5 @@
 """Vectors, matrices and spectra as text and as records."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from eigenfaces import kl
@@ -26,9 +24,7 @@ def matrix_lines(matrix: Floats, most_rows: int | None = None) -> list[str]:
     return lines + [f"  .. and {len(matrix) - len(shown)} more rows"] * (len(shown) < len(matrix))
 
 
-def spectrum_records(
-    eigenvalues: Floats, axes: Floats | None, names: Sequence[str] = ()
-) -> list[dict[str, object]]:
+def spectrum_records(eigenvalues: Floats, axes: Floats | None) -> list[dict[str, object]]:
     """A row for each component; energy and error are those of keeping it and all before it."""
     energies, errors = kl.cumulative_energy(eigenvalues), kl.truncation_errors(eigenvalues)[1:]
     records: list[dict[str, object]] = []
@@ -40,10 +36,7 @@ def spectrum_records(
                 "eigenvalue": eigenvalue,
                 "energy": float(energies[place]),
                 "truncation_error": float(errors[place]),
-                **{
-                    f"axis_{n + 1}_{names[n]}" if names else f"axis_{n + 1}": x
-                    for n, x in enumerate(loadings)
-                },
+                **{f"axis_{n}": x for n, x in enumerate(loadings, 1)},
             }
         )
     return records

@@ -30,7 +30,7 @@ def rate_plot(evaluation: Evaluation) -> Figure:
     scores, best = evaluation.scores, evaluation.best
     sizes = [list(its) for _, its in groupby(scores, lambda score: score.train_size)]
     if len(sizes) == len(scores) > 1:
-        _curve(axes, [score.train_size or 0 for score in scores], scores, BLUE)
+        _curve(axes, [score.train_size or 0 for score in scores], scores)
         axes.set_xlabel("Training images of each person")
     elif len(sizes) > 1:
         colours = matplotlib.colormaps["viridis"](np.linspace(0.9, 0, len(sizes)))
@@ -40,7 +40,7 @@ def rate_plot(evaluation: Evaluation) -> Figure:
         figure.legend(title="Training images\nof each person", loc="outside right center")
         axes.set_xlabel("Dimensions kept")
     else:
-        _curve(axes, [score.dims for score in scores], scores, BLUE)
+        _curve(axes, [score.dims for score in scores], scores)
         if len(scores) > 1:
             caption = f"best, picked on the test set: {best.rate:.1%} at {best.dims} dims"
             axes.plot(best.dims, best.rate, "o", color=ORANGE, label=caption)
@@ -171,13 +171,13 @@ def label(name: str, longest: int = 16) -> str:
     return name if len(name) <= longest else f"{name[: longest - 1]}…"
 
 
-def _curve(axes: Axes, places: Sequence[int], scores: Sequence[Score], colour: str) -> None:
-    axes.plot(places, [score.rate for score in scores], ".-", color=colour)
+def _curve(axes: Axes, places: Sequence[int], scores: Sequence[Score]) -> None:
+    axes.plot(places, [score.rate for score in scores], ".-", color=BLUE)
     low, high = np.transpose(
         [s.interval or (s.mean - (s.std or 0), s.mean + (s.std or 0)) for s in scores]
     )
     caption = "95% interval" if scores[0].interval else "standard deviation of the splits"
     if len(scores) == 1:
-        axes.vlines(places, low, high, color=colour, alpha=0.4, label=caption)
+        axes.vlines(places, low, high, color=BLUE, alpha=0.4, label=caption)
     else:
-        axes.fill_between(places, low, high, color=colour, alpha=0.12, linewidth=0, label=caption)
+        axes.fill_between(places, low, high, color=BLUE, alpha=0.12, linewidth=0, label=caption)

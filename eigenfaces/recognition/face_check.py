@@ -41,13 +41,15 @@ class FaceCheck(NamedTuple):
         return cls(space.mean, space.basis, max_residual, outlines, min_likeness)
 
     def near_face_space(self, images: Pixels) -> Mask:
-        return _residual_ratios(_thumbnails(images), self.mean, self.basis) <= self.max_residual
+        return self._are_near(_thumbnails(images))
 
     def are_faces(self, images: Pixels) -> Mask:
         rows = _thumbnails(images)
-        is_near = _residual_ratios(rows, self.mean, self.basis) <= self.max_residual
         is_alike = (_outlines(rows) @ self.outlines.T).max(axis=1) >= self.min_likeness
-        return np.asarray(is_near & is_alike)
+        return np.asarray(self._are_near(rows) & is_alike)
+
+    def _are_near(self, rows: Pixels) -> Mask:
+        return _residual_ratios(rows, self.mean, self.basis) <= self.max_residual
 
 
 def _thumbnails(images: Pixels) -> Pixels:

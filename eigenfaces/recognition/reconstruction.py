@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Pixels
+from eigenfaces.arrays import Floats, Pixels, as_levels
 from eigenfaces.choices import Dims, Energy
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.limits import check_set_size
@@ -51,7 +51,7 @@ def reconstruct(
         rebuilt, images, errors = model.mean.copy(), [], []
         for start, stop in zip([0, *sweep], sweep, strict=False):
             rebuilt += weights[start:stop] @ model.basis[start:stop]
-            images.append(np.rint(rebuilt).clip(0, 255).astype(np.uint8).reshape(image.shape))
+            images.append(as_levels(rebuilt, image.dtype).reshape(image.shape))
             errors.append(np.square(image.ravel() - rebuilt).sum())
         results.append(Reconstruction(name, image, sweep, np.array(images), np.array(errors)))
     return results
