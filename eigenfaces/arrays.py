@@ -32,3 +32,10 @@ def slices(length: int, size: int) -> list[slice]:
 def as_levels(values: Floats | Integers, dtype: np.dtype[Any]) -> NDArray[Any]:
     """Round values to the nearest that a picture of this type can hold."""
     return np.asarray(np.rint(values).clip(0, np.iinfo(dtype).max), dtype)
+
+
+def take(rows: NDArray[Any], places: Integers) -> NDArray[Any]:
+    """Return the rows at ascending places; without a copy, if they stand together."""
+    if len(places) and places[-1] - places[0] == len(places) - 1:
+        return rows[places[0] : places[-1] + 1]
+    return rows[places]

@@ -13,6 +13,7 @@ from eigenfaces.errors import UsageError
 DEFAULT_DIMS = range(10, 101)
 DEFAULT_SPLIT = "first:5"
 DEFAULT_FALSE_ACCEPT = 0.05
+KERNELS = ("rbf", "poly")
 MAX_DIMS = 100_000
 MAX_SPLITS = 20_000
 MAX_SIDE = 10_000

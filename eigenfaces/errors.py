@@ -1,6 +1,6 @@
 """The errors a user can put right. Each message is one line: the cause, then the remedy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 
@@ -29,3 +29,18 @@ def naming(source: object) -> Iterator[None]:
         yield
     except DataError as error:
         raise DataError(f"{source}: {error}") from error
+
+
+@contextmanager
+def explaining(message_for: Callable[[Exception], str]) -> Iterator[None]:
+    """Turn whatever a library raises on a bad file into a DataError. Decoders share no type."""
+    try:
+        yield
+    except (DataError, MemoryError):
+        raise
+    except Exception as error:
+        raise DataError(message_for(error)) from error
+
+
+def unreadable(path: object, error: OSError) -> str:
+    return f"Cannot read {path}: {error.strerror}. Check that it is there and that you may open it."

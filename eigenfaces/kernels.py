@@ -1,12 +1,17 @@
-"""Kernels, which stand in for the inner product in the Gram route."""
+"""Kernel KL: the Gram route, with a kernel in place of the inner product."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Samples
+from eigenfaces import kl
+from eigenfaces.arrays import Floats, Samples, slices
+from eigenfaces.products import inner_products, squared_lengths
+from eigenfaces.progress import quietly, track
+from eigenfaces.spectrum import Need
 
 _DEGREE = 3
+_ROWS_AT_ONCE = 1024
 
 
 class Kernel(NamedTuple):
@@ -24,13 +29,43 @@ class Kernel(NamedTuple):
         return cls(name == "rbf", 1 / float(scale or 1), lengths)
 
     def values(self, products: Floats, lengths: Floats) -> Floats:
-        """Return the kernel's values, from each y·x and y·y."""
-        if self.is_rbf:
-            return np.asarray(
-                np.exp(-self.gamma * (lengths[:, None] - 2 * products + self.lengths))
+        """Turn each y·x into the kernel's value, in place, given each y·y."""
+        if not self.is_rbf:
+            products *= self.gamma
+            products += 1
+            return np.power(products, _DEGREE, out=products)
+        products *= -2
+        products += lengths[:, None]
+        products += self.lengths
+        products *= -self.gamma
+        return np.exp(products, out=products)
+
+
+class KernelRoute(NamedTuple):
+    """The axes lie in the kernel's space, so only projections on them can be written down."""
+
+    kernel: Kernel
+    gram: kl.Gram
+    samples: Samples
+
+    @classmethod
+    def solve(
+        cls, samples: Samples, products: Floats, kernel: Kernel, center: bool, need: Need | None
+    ) -> "KernelRoute":
+        """`products` are those of the samples with one another, and are overwritten."""
+        values = kernel.values(products, kernel.lengths)
+        return cls(kernel, kl.Gram.solve(values, samples.shape[1], center, need), samples)
+
+    def project(self, rows: Samples, n_components: int, products: Floats | None = None) -> Floats:
+        """`products` are those of the rows with the samples, if they are known already."""
+
+        def project_some(some: slice) -> Floats:
+            theirs = (
+                inner_products(rows[some], self.samples) if products is None else products[some]
             )
-        return np.asarray((self.gamma * products + 1) ** _DEGREE)
+            values = self.kernel.values(theirs, squared_lengths(rows[some]))
+            return self.gram.project(values, n_components)
 
-
-def squared_lengths(rows: Samples) -> Floats:
-    return np.asarray(np.einsum("ij,ij->i", rows, rows, dtype=np.float64))
+        batches = track(slices(len(rows), _ROWS_AT_ONCE), "Projecting")
+        none = np.empty((0, n_components))
+        return np.vstack([quietly(project_some, some) for some in batches] or [none])

@@ -1,14 +1,21 @@
 """Inner products of rows: the one step of an experiment that touches every pixel."""
 
+import mmap
+from itertools import product
+
 import numpy as np
 
 from eigenfaces.arrays import Floats, Samples, slices
+from eigenfaces.parallel import do_each
 from eigenfaces.progress import track
 
 # Bytes less 128 multiply to at most 2**14, so a sum of 2**10 such products is at most 2**24.
 # Up to there float32 holds every whole number, and it multiplies twice as fast as float64.
 _OFFSET = 128
 _BLOCK = 1024
+_TILE = 512
+
+Tile = tuple[slice, slice]  # rows, columns
 
 
 def column_blocks(n_columns: int) -> list[slice]:
@@ -16,24 +23,81 @@ def column_blocks(n_columns: int) -> list[slice]:
     return slices(n_columns, _BLOCK)
 
 
+def lower_tiles(side: int) -> list[Tile]:
+    """Return the squares that between them cover the lower triangle of a matrix."""
+    parts = slices(side, _TILE)
+    return [
+        (rows, columns) for rows, columns in product(parts, parts) if columns.start <= rows.start
+    ]
+
+
 def inner_products(left: Samples, right: Samples) -> Floats:
     """Return `left @ right.T` in float64; for 8-bit rows, with no rounding at all."""
-    if left.dtype != np.uint8 or right.dtype != np.uint8:
-        return np.asarray(left, np.float64) @ np.asarray(right, np.float64).T
+    products = np.zeros((len(left), len(right)))
+    if right is left:
+        tiles = lower_tiles(len(left))
+        _fill(products, tiles, left, left)
+        for rows, columns in tiles:
+            products[columns, rows] = products[rows, columns].T
+    else:
+        tiles = list(product(slices(len(left), _TILE), slices(len(right), _TILE)))
+        _fill(products, tiles, left, right)
+    return products
 
-    n_columns = left.shape[1]
+
+def lower_products(rows: Samples) -> Floats:
+    """Return `rows @ rows.T` within `lower_tiles`, which takes half the memory of the whole."""
+    # A page of fresh memory costs nothing until it is written to. numpy's pages are too large.
+    memory = mmap.mmap(-1, 8 * len(rows) ** 2, access=mmap.ACCESS_COPY)
+    products = np.frombuffer(memory).reshape(len(rows), len(rows))
+    _fill(products, lower_tiles(len(rows)), rows, rows)
+    return products
+
+
+def squared_lengths(rows: Samples) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", rows, rows, dtype=np.float64))
+
+
+def row_sums(symmetric: Floats) -> Floats:
+    """Return the sums of a symmetric matrix's rows, from its lower tiles alone."""
+    sums = np.zeros(len(symmetric))
+    for rows, columns in lower_tiles(len(symmetric)):
+        sums[rows] += symmetric[rows, columns].sum(axis=1)
+        if rows != columns:
+            sums[columns] += symmetric[rows, columns].sum(axis=0)
+    return sums
+
+
+def _fill(products: Floats, tiles: list[Tile], left: Samples, right: Samples) -> None:
+    def fill(tile: Tile) -> None:
+        rows, columns = tile
+        some = left[rows]
+        products[tile] = _multiply(
+            some, some if right is left and rows == columns else right[columns]
+        )
+
+    do_each(fill, tiles, "Inner products", seconds=left.size * len(right) * 2e-11)
+
+
+def _multiply(left: Samples, right: Samples) -> Floats:
+    are_bytes = left.dtype == right.dtype == np.uint8
+    offset, dtype = (_OFFSET, np.float32) if are_bytes else (0, np.float64)
     products = np.zeros((len(left), len(right)))
     left_sums, right_sums = np.zeros(len(left)), np.zeros(len(right))
-    for block in track(column_blocks(n_columns), "Inner products"):
-        a = np.subtract(left[:, block], _OFFSET, dtype=np.float32)
+    # Memory that is used again is much faster than fresh memory.
+    left_room, right_room = (np.empty_like(rows[:, :_BLOCK], dtype) for rows in (left, right))
+    block_products = np.empty(products.shape, dtype)
+    for block in track(column_blocks(left.shape[1]), "Inner products"):
+        ones = np.ones(left[:, block].shape[1], dtype)
+        a = b = np.subtract(left[:, block], offset, out=left_room[:, : len(ones)], dtype=dtype)
         # Given the same array twice, numpy computes only half of the symmetric product.
-        b = a if right is left else np.subtract(right[:, block], _OFFSET, dtype=np.float32)
-        ones = np.ones(a.shape[1], np.float32)
-        products += a @ b.T
+        if right is not left:
+            b = np.subtract(right[:, block], offset, out=right_room[:, : len(ones)], dtype=dtype)
+        products += np.matmul(a, b.T, out=block_products)
         left_sums += a @ ones
         right_sums += b @ ones
 
     # Put the offset c back: (a + c)·(b + c) = a·b + c Σa + c Σb + c² n_columns.
-    products += _OFFSET * left_sums[:, None]
-    products += _OFFSET * right_sums + _OFFSET**2 * n_columns
+    products += offset * left_sums[:, None]
+    products += offset * right_sums + offset**2 * left.shape[1]
     return products

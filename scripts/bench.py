@@ -1,25 +1,20 @@
 """Times whole processes of eigenfaces and its peers on the same files, and checks their answers.
 
-Usage: python scripts/bench.py [ROUNDS]      (Linux or macOS)
+Usage: python scripts/bench.py [sweeps|recognisers|identify|training|bands]...      (Linux or macOS)
 """
 
-# No numpy here: a child's peak memory is never reported as less than its parent's.
-import compileall
 import csv
-import os
+import math
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
-from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-import eigenfaces
+from processes import prepare, run_python
 
 PEERS = Path(__file__).with_name("peers")
 SLOW_ROUNDS = 3
@@ -47,19 +42,20 @@ def ours(name: str, column: str, *arguments: str | Path) -> Side:
 
 
 def run(side: Side) -> Run:
-    start = time.perf_counter()
-    command = [sys.executable, *side.arguments]
-    child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-    output, notes = child.stdout.read(), child.stderr.read()
-    _, status, usage = os.wait4(child.pid, 0)
-    seconds = time.perf_counter() - start
-    if status:
-        sys.exit(f"{side.name} failed: {notes}")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(seconds / side.share_timed, peak_bytes / 2**20, side.answers(output))
+    seconds, mebibytes, output = run_python(*side.arguments)
+    return Run(seconds / side.share_timed, mebibytes, side.answers(output))
 
 
-def race(title: str, sides: list[Side], rounds: int, same_answers: bool = True) -> None:
+def agree(answers: list[str], expected: list[str], tolerance: float) -> bool:
+    if not tolerance or len(answers) != len(expected):
+        return answers == expected
+    pairs = zip(answers, expected, strict=True)
+    return all(math.isclose(float(a), float(b), rel_tol=tolerance) for a, b in pairs)
+
+
+def race(
+    title: str, sides: list[Side], rounds: int, same_answers: bool = True, tolerance: float = 0
+) -> None:
     """Print each side's median time and peak memory, and their ratios to the first side's."""
     # The sides take turns, so that a busy moment costs them all alike, and in a changing order,
     # as whoever follows a large process starts with cold caches.
@@ -79,7 +75,7 @@ def race(title: str, sides: list[Side], rounds: int, same_answers: bool = True) 
             answers = "not compared"
         elif not same_answers:
             answers = f"{its_runs[0].answers[-1]} right"
-        elif expected and all(each.answers == expected for each in its_runs):
+        elif expected and all(agree(each.answers, expected, tolerance) for each in its_runs):
             answers = f"the same {len(expected)}"
         else:
             sys.exit(f"{side.name} does not give the answers of {sides[0].name}.")
@@ -137,6 +133,21 @@ def race_identify(orl: Path, rounds: int) -> None:
     race("Load a 100-dim model and identify 200 photos", sides, rounds)
 
 
+def race_training(orl: Path, rounds: int) -> None:
+    for n_images in 2000, 5000:
+        faces, model = orl.with_name(f"faces{n_images}"), orl.with_name(f"model{n_images}.npz")
+        run_python(PEERS.with_name("make_faces.py"), faces, str(n_images))
+        peer = [PEERS / "sklearn_train.py", faces, orl.with_name("theirs.npz")]
+        sides = [
+            ours(
+                "eigenfaces", "eigenvalue", "train", "--data", faces, "--split", "all", "-o", model
+            ),
+            Side("scikit-learn", [*peer, "float64"]),
+            Side("scikit-learn, float32", [*peer, "float32"]),
+        ]
+        race(f"Train 100 dims on {n_images:,} images", sides, min(rounds, 5), tolerance=1e-4)
+
+
 def race_bands(orl: Path, rounds: int) -> None:
     scene = orl.with_name("scene")
     run(Side("Making a scene", [PEERS.with_name("make_scene.py"), scene, "4000", "4000"]))
@@ -146,25 +157,32 @@ def race_bands(orl: Path, rounds: int) -> None:
         Side("scikit-learn", [PEERS / "sklearn_bands.py", orl.with_name("theirs"), *bands]),
     ]
     # scikit-learn works in float32, where only the first digits of the largest are safe.
-    sides = [side._replace(answers=partial(first_digits, side.answers)) for side in sides]
-    race("Six 8-bit bands of 4,000 x 4,000, all pictures and TIFFs written", sides, min(rounds, 5))
+    title = "Six 8-bit bands of 4,000 x 4,000, all pictures and TIFFs written"
+    sides = [side._replace(answers=partial(first_three, side.answers)) for side in sides]
+    race(title, sides, min(rounds, 5), tolerance=0.01)
 
 
-def first_digits(answers: Callable[[str], list[str]], output: str) -> list[str]:
-    return [f"{float(eigenvalue):.2g}" for eigenvalue in answers(output)[:3]]
+def first_three(answers: Callable[[str], list[str]], output: str) -> list[str]:
+    return answers(output)[:3]
 
 
-def main(rounds: int = 21) -> None:
-    # pip has compiled the peers; an editable install is compiled only if Python may write.
-    compileall.compile_dir(Path(eigenfaces.__file__).parent, quiet=1)
-    print(f"{os.cpu_count()} cores, Python {sys.version.split()[0]}")
-    print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
+RACES = {
+    "sweeps": race_sweeps,
+    "recognisers": race_recognisers,
+    "identify": race_identify,
+    "training": race_training,
+    "bands": race_bands,
+}
+
+
+def main(names: list[str], rounds: int = 21) -> None:
+    prepare(*PACKAGES)
     with tempfile.TemporaryDirectory() as scratch:
         orl = Path(scratch, "orl")
         run(ours("Export", "image", "inspect", "--export", orl))
-        for races in race_sweeps, race_recognisers, race_identify, race_bands:
-            races(orl, rounds)
+        for name in names or RACES:
+            RACES[name](orl, rounds)
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(sys.argv[1:])

@@ -34,6 +34,15 @@ def tiny():
 
 
 @pytest.fixture
+def all_is_large(monkeypatch):
+    """Send small inputs down the routes of large ones."""
+    monkeypatch.setattr("eigenfaces.eigen.LARGE_SIDE", 50)
+    monkeypatch.setattr("eigenfaces.eigen._FEWEST_LEADING", 4)
+    monkeypatch.setattr("eigenfaces.products._TILE", 48)
+    monkeypatch.setattr("eigenfaces.parallel._LONG_SECONDS", 0)
+
+
+@pytest.fixture
 def save_images(tmp_path):
     """Save images under the given relative names, and return the folder."""
 

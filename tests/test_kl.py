@@ -35,14 +35,13 @@ def center(request):
 
 
 def whole(solution):
-    return solution.transform(len(solution.eigenvalues))
+    return solution.transform(len(solution.spectrum.eigenvalues))
 
 
 def test_gram_and_scatter_routes_agree(samples, center):
-    gram, scatter = (
-        whole(route.solve(samples, center)) for route in (kl.GramRoute, kl.ScatterRoute)
-    )
-    assert_allclose(gram.eigenvalues, scatter.eigenvalues, rtol=1e-6)
+    routes = [route.solve(samples, center) for route in (kl.GramRoute, kl.ScatterRoute)]
+    gram, scatter = map(whole, routes)
+    assert_allclose(*(route.spectrum.eigenvalues for route in routes), rtol=1e-6)
     assert_allclose(gram.basis, scatter.basis, atol=1e-6)
     assert_array_equal(gram.mean, scatter.mean)
 
@@ -51,7 +50,9 @@ def test_eigenvalues_and_rank_are_those_of_a_plain_svd(samples, center, shape):
     n_samples, _, rank = shape
     rank = min(rank, n_samples - center)
     singular = np.linalg.svd(samples - center * samples.mean(axis=0), compute_uv=False)
-    assert_allclose(kl.solve(samples, center).eigenvalues, singular[:rank] ** 2 / n_samples, 1e-6)
+    assert_allclose(
+        kl.solve(samples, center).spectrum.eigenvalues, singular[:rank] ** 2 / n_samples, 1e-6
+    )
 
 
 def test_basis_is_orthonormal(samples, center):
@@ -60,18 +61,20 @@ def test_basis_is_orthonormal(samples, center):
 
 
 def test_reconstruction_error_is_the_sum_of_the_dropped_eigenvalues(samples, center):
-    transform = whole(kl.solve(samples, center))
-    projections, eigenvalues = transform.project(samples), transform.eigenvalues
+    route = kl.solve(samples, center)
+    transform, eigenvalues = whole(route), route.spectrum.eigenvalues
+    projections = transform.project(samples)
     for kept in range(len(eigenvalues) + 1):
         error = np.square(samples - transform.reconstruct(projections[:, :kept])).sum(axis=1)
         assert error.mean() == pytest.approx(eigenvalues[kept:].sum(), abs=1e-10 * eigenvalues[0])
 
 
-def test_projections_without_a_basis_differ_at_most_in_sign(samples, center, rng):
-    others = rng.integers(0, 256, (6, samples.shape[1])).astype(samples.dtype)
+@pytest.mark.parametrize("n_others", [6, 600])  # Many are projected on a basis after all.
+def test_quick_projections_differ_at_most_in_sign(samples, center, rng, n_others):
+    others = rng.integers(0, 256, (n_others, samples.shape[1])).astype(samples.dtype)
     solution = kl.GramRoute.solve(samples, center)
-    quick = np.vstack(solution.projections(others, 3))
-    plain = solution.transform(3).project(np.vstack([samples, others]))
+    quick = np.vstack(solution.projections(others, 2))
+    plain = solution.transform(2).project(np.vstack([samples, others]))
     assert_allclose(quick * np.sign(quick[0] * plain[0]), plain, atol=1e-6)
 
 
@@ -89,11 +92,9 @@ def test_of_equal_entries_the_first_is_positive():
 @pytest.mark.parametrize("size", [(30, 4), (4, 30)])
 def test_samples_far_from_the_origin_lose_no_digits(rng, size):
     samples = rng.integers(0, 9, size).astype(float)
-    assert_allclose(kl.solve(samples + 1e9).eigenvalues, kl.solve(samples).eigenvalues, 1e-9)
-
-
-def test_a_share_met_exactly_needs_no_further_axis():
-    assert kl.dims_for_energy(np.array([0.7, 0.1, 0.1, 0.1]), [0.7, 0.8, 0.81, 1]) == [1, 2, 3, 4]
+    assert_allclose(
+        *(kl.solve(samples + shift).spectrum.eigenvalues for shift in (1e9, 0)), rtol=1e-9
+    )
 
 
 def test_a_matrix_past_the_limit_is_refused():

@@ -10,10 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces import kl
 from eigenfaces.arrays import Floats, Mask, slices
+from eigenfaces.eigen import diagonalise
 from eigenfaces.errors import DataError
 from eigenfaces.progress import track
+from eigenfaces.spectrum import Spectrum
 
 Band = NDArray[Any]
 
@@ -31,6 +32,10 @@ class BandKL:
     covariance: Floats
     eigenvalues: Floats
     axes: Floats  # a row of loadings for each component
+
+    @property
+    def spectrum(self) -> Spectrum:
+        return Spectrum(self.eigenvalues)
 
     def component(self, place: int, stride: int = 1) -> Floats:
         """Return one component's (height, width) values in float32, NaN where data is missing."""
@@ -80,7 +85,7 @@ def kl_bands(
     covariance = products / n_pixels - np.outer(shift, shift)
     if not 0 < np.trace(covariance) < np.inf:
         raise DataError("The bands are flat, or hold a huge fill value. Name that with --nodata.")
-    return BandKL(bands, missing, n_pixels, origin + shift, covariance, *kl.diagonalise(covariance))
+    return BandKL(bands, missing, n_pixels, origin + shift, covariance, *diagonalise(covariance))
 
 
 def _missing(

@@ -10,8 +10,7 @@ import numpy as np
 from eigenfaces.applications.compression import MAX_BLOCK, Compressed, block_grid
 from eigenfaces.arrays import Integers
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS
-from eigenfaces.datasets.tree import unreadable
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, unreadable
 from eigenfaces.files import write_files
 
 FORMAT_VERSION = 1
@@ -39,7 +38,7 @@ def load_compressed(path: str | PathLike[str]) -> Compressed:
                 )
             return _unpack(file.read())
     except OSError as error:
-        raise unreadable(path, error) from error
+        raise DataError(unreadable(path, error)) from error
     except (ValueError, zlib.error, struct.error) as error:
         raise DataError(f"{path} is cut off or damaged. Copy it again.") from error
 

@@ -1,5 +1,6 @@
 """KL coding of an image: its blocks, or its columns, as a few whole-number coefficients each."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces import kl
-from eigenfaces.applications.keeping import choose_dims
+from eigenfaces.applications.keeping import choose_dims, need_of
 from eigenfaces.arrays import Integers, as_levels, slices
 from eigenfaces.errors import UsageError
 from eigenfaces.progress import quietly, track
@@ -56,15 +57,16 @@ def compress(
     block = (height, 1) if blocks is None else (blocks, blocks)
     rows = cut_blocks(picture, block)
 
-    route = kl.solve(rows)
     energy = DEFAULT_ENERGY if dims is None and energy is None else energy
-    transform = route.transform(choose_dims(route.eigenvalues, rows.shape[1], dims, energy) or 0)
+    route = kl.solve(rows, need=need_of(dims, energy))
+    transform = route.transform(choose_dims(route.spectrum, rows.shape[1], dims, energy) or 0)
+
     # The coefficients are taken on the mean and basis as they will be read back.
     mean, basis = np.rint(transform.mean), np.rint(transform.basis * BASIS_SCALE)
     step = max(1.0, threshold)
     coefficients = np.empty((len(rows), len(basis)), np.int32)
     for some in track(_chunks(*rows.shape), "Coding"):
-        exact = quietly(lambda part: kl.project(part, mean, basis / BASIS_SCALE), rows[some])
+        exact = quietly(kl.Transform(mean, basis / BASIS_SCALE).project, rows[some])
         coefficients[some] = np.rint(exact / step) * (np.abs(exact) >= threshold)
     shape, depth = (height, width, channels), 8 * picture.itemsize
     return Compressed(
@@ -89,7 +91,7 @@ def psnr(original: Picture, restored: Picture) -> float:
 
 
 def block_grid(shape: tuple[int, ...], block: tuple[int, int]) -> tuple[int, int]:
-    return -(-shape[0] // block[0]), -(-shape[1] // block[1])
+    return math.ceil(shape[0] / block[0]), math.ceil(shape[1] / block[1])
 
 
 def cut_blocks(picture: Picture, block: tuple[int, int]) -> Picture:

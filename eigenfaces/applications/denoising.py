@@ -6,17 +6,19 @@ signal and a section of traces differ only in the window that cuts the rows.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from itertools import pairwise, product
-from math import prod, sqrt
-from typing import Literal, NamedTuple
+from math import ceil, prod, sqrt
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from eigenfaces import kl
-from eigenfaces.arrays import Floats, finite_floats
+from eigenfaces.arrays import Floats, Integers, finite_floats, slices
 from eigenfaces.errors import DataError, UsageError
+from eigenfaces.parallel import do_each
 from eigenfaces.progress import quietly, track
 
 Kind = Literal["image", "signal", "traces"]
@@ -27,6 +29,7 @@ _EDGE_MARGIN = 1.3  # as overlapping rows are not independent
 _PEAKY = 2.6  # the kurtosis above which a component is judged row by row
 _STANDS_OUT = 2.4  # noise levels, below which one row's coefficient counts as noise
 _TILES_TO_ESTIMATE = 64
+_TILES_AT_ONCE = 128
 
 
 class Cutting(NamedTuple):
@@ -67,18 +70,27 @@ def denoise(
 
     tiles = list(_tiles(array.shape, cutting))
     if noise is None:
-        some = tiles[:: -(-len(tiles) // _TILES_TO_ESTIMATE)]
+        some = tiles[:: ceil(len(tiles) / _TILES_TO_ESTIMATE)]
         noise = _typical_noise(_rows(array[tile], cutting) for tile in some)
+
+    def denoise_tile(tile: Region) -> tuple[Floats, Floats, int]:
+        part = array[tile]
+        rows, kept, trust = _drop_noise(_rows(part, cutting), noise, dims)
+        places = _places(part.shape, cutting)
+        # Each value is the weighted mean of all the rows that hold it.
+        sums = np.bincount(places, (rows * trust[:, None]).ravel())
+        weights = np.bincount(places, trust.repeat(length))
+        return sums.reshape(part.shape), weights.reshape(part.shape), kept
 
     total, weight = np.zeros(array.shape), np.zeros(array.shape)
     n_kept = []
-    for tile in track(tiles, "Denoising"):
-        rows, kept, trust = quietly(
-            lambda part: _drop_noise(_rows(part, cutting), noise, dims), array[tile]
-        )
-        _add_back(total[tile], rows * trust[:, None], cutting)
-        _add_back(weight[tile], np.broadcast_to(trust[:, None], rows.shape), cutting)
-        n_kept.append(kept)
+    seconds = array.size * prod(cutting.window[:-1]) * 3e-8
+    for batch in track(slices(len(tiles), _TILES_AT_ONCE), "Denoising"):
+        results = quietly(partial(do_each, denoise_tile, label="", seconds=seconds), tiles[batch])
+        for tile, (sums, weights, kept) in zip(tiles[batch], results, strict=True):
+            total[tile] += sums
+            weight[tile] += weights
+            n_kept.append(kept)
     total /= weight
     return Denoised(total.reshape(original.shape), noise, float(np.mean(n_kept)), length)
 
@@ -121,19 +133,14 @@ def _tiles(shape: tuple[int, ...], cutting: Cutting) -> Iterator[Region]:
     return product(*along_axes)
 
 
-def _rows(part: Floats, cutting: Cutting) -> Floats:
+def _rows(part: NDArray[Any], cutting: Cutting) -> NDArray[Any]:
     return sliding_window_view(part, cutting.window).reshape(-1, prod(cutting.window))
 
 
-def _add_back(part: Floats, rows: Floats, cutting: Cutting) -> None:
-    counts = [
-        length - window + 1 for length, window in zip(part.shape, cutting.window, strict=True)
-    ]
-    for offsets, column in zip(np.ndindex(cutting.window), rows.T, strict=True):
-        place = tuple(
-            slice(start, start + count) for start, count in zip(offsets, counts, strict=True)
-        )
-        part[place] += column.reshape(counts)
+@lru_cache(4)  # The tiles have at most that many shapes.
+def _places(shape: tuple[int, ...], cutting: Cutting) -> Integers:
+    """Return, for each value of each row in turn, its place in a flattened tile."""
+    return _rows(np.arange(prod(shape)).reshape(shape), cutting).ravel()
 
 
 def _drop_noise(rows: Floats, noise: float, dims: int | None) -> tuple[Floats, int, Floats]:
@@ -141,7 +148,7 @@ def _drop_noise(rows: Floats, noise: float, dims: int | None) -> tuple[Floats, i
     route = kl.solve(rows)
     # Among N rows of D values, pure noise reaches eigenvalues up to this.
     noise_edge = noise**2 * (1 + sqrt(rows.shape[1] / len(rows))) ** 2 * _EDGE_MARGIN
-    transform = route.transform(dims or int((route.eigenvalues > noise_edge).sum()))
+    transform = route.transform(dims or int((route.spectrum.eigenvalues > noise_edge).sum()))
     projections = transform.project(rows)
     if dims is None:
         # A peaky component matters in a few rows, as an edge does, and is noise in the rest.
@@ -157,7 +164,7 @@ def _drop_noise(rows: Floats, noise: float, dims: int | None) -> tuple[Floats, i
 def _noise_level(rows: Floats) -> float:
     """Match an eigenvalue near the bottom to its place in the spectrum of pure noise."""
     shorter, longer = sorted((len(rows) - 1, rows.shape[1]))
-    eigenvalues = quietly(kl.solve, rows).eigenvalues
+    eigenvalues = quietly(kl.solve, rows).spectrum.eigenvalues
     place = shorter - 1 - shorter // 20
     if place >= len(eigenvalues):
         return 0.0

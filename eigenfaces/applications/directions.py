@@ -7,8 +7,9 @@ from numpy.typing import ArrayLike
 
 from eigenfaces import kl
 from eigenfaces.arrays import Floats, Integers, finite_floats
+from eigenfaces.eigen import diagonalise, fix_signs
 from eigenfaces.errors import DataError
-from eigenfaces.recognition.whitening import person_means, whitening
+from eigenfaces.whitening import class_means, whitening
 
 # Just enough to invert a singular within-class scatter; too little to show in any digit printed.
 _RIDGE = 1e-12
@@ -45,27 +46,27 @@ def class_directions(
 ) -> ClassDirections:
     """Return the first principal axis, the class-mean KL direction and Fisher's."""
     rows = finite_floats(samples)
-    means, of_row = person_means(rows, np.asarray(classes))
+    means, of_row = class_means(rows, np.asarray(classes))
     if not 1 < len(means) < len(rows):
         raise DataError(
             f"{len(rows)} samples fall into {len(means)} classes. There must be at least two, and "
             "fewer than samples. Check --label-column."
         )
     deviations = rows - means[of_row]
-    within = kl.sum_of_outer_products(deviations, center=False) / len(rows)
-    between = kl.sum_of_outer_products(means[of_row]) / len(rows)
+    within = kl.scatter_matrix(deviations, center=False)
+    between = kl.scatter_matrix(means[of_row])
 
     # Where S_w has equal eigenvalues, a trace of S_b picks the axes among them that part best.
     size = float(np.trace(within)) or 1
-    _, axes = kl.diagonalise(within + between * (1e-9 * size / (np.trace(between) or 1)))
+    _, axes = diagonalise(within + between * (1e-9 * size / (np.trace(between) or 1)))
     spreads, partings = (np.einsum("ij,ij->i", axes @ each, axes) for each in (within, between))
     separations = partings / spreads.clip(min=_RIDGE * size)
     whiten = whitening(deviations, _RIDGE * len(within))
-    fisher = whiten @ kl.diagonalise(whiten.T @ between @ whiten)[1][0]
+    fisher = whiten @ diagonalise(whiten.T @ between @ whiten)[1][0]
     vectors = {
-        "principal axis": kl.diagonalise(kl.sum_of_outer_products(rows, center))[1][0],
+        "principal axis": diagonalise(kl.scatter_matrix(rows, center))[1][0],
         "class-mean KL": axes[separations.argmax()],
-        "Fisher": kl.fix_signs(fisher[None] / np.linalg.norm(fisher))[0],
+        "Fisher": fix_signs(fisher[None] / np.linalg.norm(fisher))[0],
     }
     directions = [Direction(name, vector, means @ vector) for name, vector in vectors.items()]
     return ClassDirections(directions, within, between, separations)

@@ -14,6 +14,7 @@ from eigenfaces.applications.compression import (
     join_blocks,
 )
 from eigenfaces.arrays import Floats, as_levels
+from eigenfaces.spectrum import Spectrum
 
 Map = Callable[[Floats], Any]
 
@@ -27,10 +28,10 @@ class Truncation(NamedTuple):
 def compare_transforms(picture: Picture, coded: Compressed) -> list[Truncation]:
     """Each transform has the mean block removed, and keeps its coefficients of most energy."""
     rows = cut_blocks(picture, coded.block)
-    basis = kl.solve(rows).transform(rows.shape[1])
-    centred, shape = rows - basis.mean, (*coded.block, coded.shape[2])
+    mean, basis = kl.solve(rows).transform(rows.shape[1])
+    centred, shape = rows - mean, (*coded.block, coded.shape[2])
     transforms: dict[str, tuple[Map, Map]] = {
-        "KL": (lambda x: x @ basis.basis.T, lambda y: y @ basis.basis),
+        "KL": (lambda x: x @ basis.T, lambda y: y @ basis),
         "DCT": (_on_blocks(fft.dctn, shape), _on_blocks(fft.idctn, shape)),
         "Fourier": _real_fourier(shape),
     }
@@ -40,9 +41,9 @@ def compare_transforms(picture: Picture, coded: Compressed) -> list[Truncation]:
         energies = np.square(coefficients).mean(axis=0)
         order = np.argsort(-energies, kind="stable")
         coefficients[:, order[coded.dims :]] = 0
-        restored = as_levels(basis.mean + back(coefficients), picture.dtype)
+        restored = as_levels(mean + back(coefficients), picture.dtype)
         ranked = np.pad(energies[order], (0, rows.shape[1] - len(order)))
-        errors = kl.truncation_errors(ranked) / rows.shape[1]
+        errors = Spectrum(ranked).truncation_errors() / rows.shape[1]
         results.append(Truncation(name, errors, join_blocks(restored, coded.shape, coded.block)))
     return results
 

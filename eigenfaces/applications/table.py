@@ -6,15 +6,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenfaces import kl
-from eigenfaces.applications.keeping import choose_dims
+from eigenfaces.applications.keeping import need_of
 from eigenfaces.arrays import Floats, finite_floats
+from eigenfaces.choices import KERNELS
+from eigenfaces.eigen import diagonalise, fix_signs
 from eigenfaces.errors import DataError, UsageError
-from eigenfaces.kernels import Kernel, squared_lengths
-from eigenfaces.recognition.presets import KERNELS
+from eigenfaces.kernels import Kernel, KernelRoute
+from eigenfaces.spectrum import Spectrum
 
 MAX_FEATURES = 2_000
 MAX_KERNEL_SAMPLES = 5_000
-_KERNEL_DIMS = 10
+KERNEL_DIMS = 10
 # A kernel as wide as the whole cloud is nearly linear. This one is narrow enough to see a ring.
 _RBF_NARROWING = 6
 
@@ -29,37 +31,43 @@ class TableKL:
     divisor: int | None = None  # N, or N - 1
 
     @property
+    def spectrum(self) -> Spectrum:
+        return Spectrum(self.eigenvalues)
+
+    @property
     def origin(self) -> Floats:
         return self.mean if self.mean is not None and self.centred else np.zeros(len(self.axes))
 
     def project(self, samples: ArrayLike, dims: int | None = None) -> Floats:
-        return kl.project(finite_floats(samples), self.origin, self.axes[:dims])
+        return kl.Transform(self.origin, self.axes[:dims]).project(finite_floats(samples))
 
     def rebuild(self, samples: ArrayLike, dims: int | None = None) -> Floats:
-        return self.origin + self.project(samples, dims) @ self.axes[:dims]
+        return kl.Transform(self.origin, self.axes).reconstruct(self.project(samples, dims))
 
 
 @dataclass(frozen=True, eq=False)
 class KernelKL:
-    """The axes lie in the kernel's space, so only projections on them can be written down."""
-
-    eigenvalues: Floats  # those that are not zero
-    kernel: Kernel
-    gram: kl.Gram
-    samples: Floats  # less the origin
+    spectrum: Spectrum
+    route: KernelRoute  # of the samples less the origin
     origin: Floats
 
+    @property
+    def eigenvalues(self) -> Floats:
+        return self.spectrum.eigenvalues
+
     def project(self, samples: ArrayLike, dims: int | None = None) -> Floats:
-        rows = finite_floats(samples) - self.origin
-        values = self.kernel.values(rows @ self.samples.T, squared_lengths(rows))
-        return self.gram.project(values, dims or _KERNEL_DIMS)
+        if self.spectrum.rest and (dims or 0) > len(self.eigenvalues):
+            raise UsageError(
+                f"Only {len(self.eigenvalues)} were solved for. Give kernel_kl the dims."
+            )
+        return self.route.project(finite_floats(samples) - self.origin, dims or KERNEL_DIMS)
 
 
 def kl_table(samples: ArrayLike, *, center: bool = True, ddof: int = 0) -> TableKL:
     """Transform (n_samples, n_features) rows. The matrix is divided by n_samples - `ddof`."""
     rows = _checked(samples, ddof)
     divisor = len(rows) - ddof
-    matrix = kl.sum_of_outer_products(rows, center) / divisor
+    matrix = kl.scatter_matrix(rows, center) * (len(rows) / divisor)
     return TableKL(rows.mean(axis=0), matrix, *_diagonalised(matrix), center, divisor)
 
 
@@ -81,30 +89,31 @@ def kernel_kl(
     gamma: float | None = None,
     center: bool = True,
     ddof: int = 0,
+    dims: int | None = None,
+    energy: float | None = None,
 ) -> KernelKL:
-    """Kernel KL with `"rbf"` or `"poly"`. By default `gamma` follows the samples' spread."""
+    """Kernel KL with `"rbf"` or `"poly"`. By default `gamma` follows the samples' spread.
+
+    Given the `dims` or the `energy` that will be used, smaller eigenvalues may be left unsolved.
+    """
     rows = _checked(samples, ddof)
     if kernel not in KERNELS or not (gamma is None or 0 < gamma < np.inf):
         raise UsageError("--kernel must be rbf or poly, and --gamma above 0.")
     if len(rows) > MAX_KERNEL_SAMPLES:
         raise DataError(f"--kernel takes at most {MAX_KERNEL_SAMPLES:,} samples. Use fewer.")
     # Distances ignore the origin, and lose fewer digits near it.
-    origin = rows.mean(axis=0) * (kernel == "rbf")
+    origin = rows.mean(axis=0) if kernel == "rbf" else np.zeros(rows.shape[1])
     rows = rows - origin
     products = rows @ rows.T
     scaled = Kernel.scaled_to(products, kernel)
     scaled = scaled._replace(gamma=gamma or scaled.gamma * (_RBF_NARROWING if scaled.is_rbf else 1))
-    gram = kl.Gram.solve(scaled.values(products, scaled.lengths), rows.shape[1], center)
-    _check_spread(gram.eigenvalues)
-    gram = gram._replace(weights=kl.fix_signs(gram.weights.T.copy()).T)
-    return KernelKL(gram.eigenvalues * len(rows) / (len(rows) - ddof), scaled, gram, rows, origin)
-
-
-def dims_to_keep(result: TableKL | KernelKL, dims: int | None, energy: float | None) -> int:
-    """By default all of a plain transform, and the first ten of a kernel's."""
-    available = len(result.eigenvalues)
-    default = available if isinstance(result, TableKL) else min(available, _KERNEL_DIMS)
-    return choose_dims(result.eigenvalues, available, dims, energy) or default
+    need = need_of(dims, energy) if dims or energy else None
+    route = KernelRoute.solve(rows, products, scaled, center, need)
+    eigenvalues, rest = route.gram.spectrum
+    _check_spread(eigenvalues)
+    fix_signs(route.gram.weights.T)
+    to_divisor = len(rows) / (len(rows) - ddof)
+    return KernelKL(Spectrum(eigenvalues * to_divisor, rest * to_divisor), route, origin)
 
 
 def _checked(samples: ArrayLike, ddof: int) -> Floats:
@@ -122,7 +131,7 @@ def _checked(samples: ArrayLike, ddof: int) -> Floats:
 
 
 def _diagonalised(matrix: Floats) -> tuple[Floats, Floats]:
-    eigenvalues, axes = kl.diagonalise(matrix)
+    eigenvalues, axes = diagonalise(matrix)
     _check_spread(eigenvalues)
     return eigenvalues, axes
 

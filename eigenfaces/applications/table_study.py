@@ -4,7 +4,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from eigenfaces.applications.directions import ClassDirections, Direction, class_directions
-from eigenfaces.applications.table import KernelKL, TableKL
+from eigenfaces.applications.keeping import choose_dims
+from eigenfaces.applications.table import (
+    KERNEL_DIMS,
+    KernelKL,
+    TableKL,
+    kernel_kl,
+    kl_of_matrix,
+    kl_table,
+)
 from eigenfaces.arrays import Floats
 from eigenfaces.datasets.samples import SampleSet
 
@@ -16,15 +24,49 @@ class TableStudy(NamedTuple):
     points: list[Floats]  # of each set, in the space that the directions lie in
     classes: ClassDirections | None
 
+    @property
+    def has_samples(self) -> bool:
+        """False where only the matrix was given."""
+        return isinstance(self.transform, KernelKL) or self.transform.mean is not None
+
     def n_right(self, direction: Direction) -> list[int]:
         pairs = zip(self.sets, self.points, strict=True)
         return [int((direction.classify(points) == each.class_of).sum()) for each, points in pairs]
 
 
 def study_table(
-    sets: Sequence[SampleSet], transform: TableKL | KernelKL, dims: int, center: bool
+    sets: Sequence[SampleSet],
+    *,
+    dims: int | None,
+    energy: float | None,
+    center: bool,
+    ddof: int,
+    is_matrix: bool,
+    kernel: str | None,
+    gamma: float | None,
 ) -> TableStudy:
-    """Directions lie among the features or, with a kernel, among its kept components."""
+    """By default, keep all of a plain transform, and the first ten components of a kernel's."""
+    values = sets[0].values
+    transform: TableKL | KernelKL
+    if kernel:
+        transform = kernel_kl(
+            values,
+            kernel,
+            gamma=gamma,
+            center=center,
+            ddof=ddof,
+            dims=dims or KERNEL_DIMS,
+            energy=energy,
+        )
+    else:
+        transform = (
+            kl_of_matrix(values) if is_matrix else kl_table(values, center=center, ddof=ddof)
+        )
+    available = len(transform.eigenvalues)
+    default = min(available, KERNEL_DIMS) if kernel else available
+    dims = choose_dims(transform.spectrum, available, dims, energy) or default
+
+    # Directions lie among the features or, with a kernel, among its kept components.
     is_linear = isinstance(transform, TableKL)
     points = [each.values if is_linear else transform.project(each.values, dims) for each in sets]
     classes = (

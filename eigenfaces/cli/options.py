@@ -11,6 +11,7 @@ import click
 from eigenfaces.choices import (
     DEFAULT_FALSE_ACCEPT,
     DEFAULT_SPLIT,
+    KERNELS,
     Size,
     parse_dims,
     parse_energy,
@@ -21,7 +22,7 @@ from eigenfaces.choices import (
 from eigenfaces.errors import UsageError
 from eigenfaces.recognition.metrics import METRICS
 from eigenfaces.recognition.plugins import FEATURES, METHODS
-from eigenfaces.recognition.presets import KERNELS, PRESETS, Recogniser
+from eigenfaces.recognition.presets import PRESETS, Recogniser
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,9 +49,11 @@ def plan_printout(path: Path | None, picture_option: str) -> None:
 
 
 def protect_files(inputs: Iterable[str | Path]) -> None:
-    for path in filter(os.path.isfile, _planned().values()):
-        if any(os.path.isfile(each) and path.samefile(each) for each in inputs):
-            raise UsageError(f"{path} is one of the files being read. Write somewhere else.")
+    existing = {_identity(path): path for path in _planned().values() if os.path.isfile(path)}
+    for each in inputs if existing else ():
+        with suppress(OSError):  # Whoever reads it will say what is wrong.
+            if path := existing.get(_identity(each)):
+                raise UsageError(f"{path} is one of the files being read. Write somewhere else.")
 
 
 def protect(source: str | Path) -> None:
@@ -125,6 +128,12 @@ def _note_missing_font(texts: list[str]) -> None:
 
     if any(map(is_chinese, texts)) and not chinese_font():
         note("The picture has no font for the Chinese names. Install Noto Sans CJK.")
+
+
+def _identity(path: str | Path) -> tuple[int, int]:
+    """What `samefile` compares."""
+    status = os.stat(path)
+    return status.st_dev, status.st_ino
 
 
 def _planned() -> dict[Path, Path]:

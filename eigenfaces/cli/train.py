@@ -52,6 +52,7 @@ def train(
     from eigenfaces.recognition.model_file import write_model
 
     sets, experiment, settings, wanted = inputs.read_job(data, test_path, recipe, must_test=False)
+    wanted = wanted._replace(all_eigenvalues=bool(export))
     model = replace(
         train_on(experiment, settings, wanted), false_accept=false_accept or DEFAULT_FALSE_ACCEPT
     )
@@ -75,18 +76,18 @@ def train(
 
 
 def _check_nothing_is_lost(path: Path) -> None:
-    from eigenfaces.recognition.model_file import NewerModelError, load_model
+    from eigenfaces.recognition.model_file import NewerModelError, enrolled_people
 
     remedy = "Write to another file with -o, or replace it with --force."
     try:
-        old = load_model(path)
+        enrolled = enrolled_people(path)
     except NewerModelError as error:
         raise DataError(
             f"{path} is from a newer eigenfaces and may hold people. {remedy}"
         ) from error
     except DataError:
         return
-    if enrolled := old.gallery.select(old.enrolled).people:
+    if enrolled:
         raise DataError(f"{path} holds enrolled people ({first_few(enrolled)}). {remedy}")
 
 

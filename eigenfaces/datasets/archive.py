@@ -3,13 +3,13 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import IO
 
 from eigenfaces.datasets import limits
 from eigenfaces.datasets.tree import Tree
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, explaining
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _UNPACK = "Unpack it and name the folder"
@@ -74,13 +74,10 @@ def _names(members: list[zipfile.ZipInfo], path: Path) -> list[str]:
     return [name.replace("\\", "/").lstrip("/").removeprefix("./") for name in names]
 
 
-@contextmanager
-def _blaming(path: object) -> Iterator[None]:
-    try:
-        yield
-    except NotImplementedError as error:
-        raise DataError(f"{path} is compressed in a way that cannot be read. {_UNPACK}.") from error
-    except MemoryError:
-        raise
-    except Exception as error:  # zipfile and its codecs share no exception type.
-        raise DataError(f"{path} is cut off or damaged, or is no ZIP. Copy it again.") from error
+def _blaming(path: object) -> AbstractContextManager[None]:
+    def explained(error: Exception) -> str:
+        if isinstance(error, NotImplementedError):
+            return f"{path} is compressed in a way that cannot be read. {_UNPACK}."
+        return f"{path} is cut off or damaged, or is no ZIP. Copy it again."
+
+    return explaining(explained)

@@ -9,27 +9,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.datasets.limits import MAX_UNPACKED_BYTES, check_limit
-from eigenfaces.errors import DataError
+from eigenfaces.errors import explaining
 
 Variables = dict[str, NDArray[Any]]
 
 
 def read_variables(path: Path) -> Variables:
     """Return the arrays by their lower-case names, without axes of length 1."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            variables = _read_mat(path) if path.suffix.lower() == ".mat" else _read_numpy(path)
-            return {key.lower(): np.squeeze(value) for key, value in variables.items()}
-    except (DataError, MemoryError):
-        raise
-    except NotImplementedError as error:
-        raise DataError(f"{path} is in MATLAB's 7.3 format. Save it again with -v7.") from error
-    except Exception as error:  # scipy, numpy and zipfile share no exception type.
-        raise DataError(
-            f"{path} is cut off or damaged, or holds pickled objects, which are never opened. "
-            "Copy it again, or save it as plain arrays of numbers and text."
-        ) from error
+    with explaining(lambda error: _explained(error, path)), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        variables = _read_mat(path) if path.suffix.lower() == ".mat" else _read_numpy(path)
+        return {key.lower(): np.squeeze(value) for key, value in variables.items()}
+
+
+def _explained(error: Exception, path: Path) -> str:
+    if isinstance(error, NotImplementedError):
+        return f"{path} is in MATLAB's 7.3 format. Save it again with -v7."
+    return (
+        f"{path} is cut off or damaged, or holds pickled objects, which are never opened. "
+        "Copy it again, or save it as plain arrays of numbers and text."
+    )
 
 
 def _read_mat(path: Path) -> Variables:

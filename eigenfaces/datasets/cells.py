@@ -25,6 +25,7 @@ class Cells(NamedTuple):
     header: list[str]  # empty if there is none
     above: list[str]  # the lines before the first row, as they were
     separator: str
+    doubtful_titles: list[int]  # the lines above the data that hold numbers too
 
 
 def split_cells(text: str) -> Cells:
@@ -46,7 +47,8 @@ def split_cells(text: str) -> Cells:
     n_above, header = _heading(rows)
     numbers = list(lines)[n_above:]
     columns = list(zip_longest(*rows[n_above:], fillvalue=""))
-    header += [""] * (len(columns) - len(header)) * bool(header)
+    if header:
+        header += [""] * (len(columns) - len(header))
     # A column with neither a heading nor a value is only a stray separator.
     kept = [
         place
@@ -60,6 +62,11 @@ def split_cells(text: str) -> Cells:
         [header[place] for place in kept] if header else [],
         raw_lines[: numbers[0] - 1] if numbers else [],
         separator,
+        [
+            line
+            for line, row in zip(lines, rows[:n_above], strict=False)
+            if any(map(looks_numeric, row))
+        ],
     )
 
 
@@ -103,26 +110,24 @@ def _heading(rows: list[list[str]]) -> tuple[int, list[str]]:
         return len(rows), []
     [((width, n_numbers), _)] = usual
     first_usual = counts.index((width, n_numbers))
-    # A row with numbers in it may be a slip in the data. It is a title only if it has more words
-    # than a row of data, another number of cells, and no number in front.
-    above = [
-        place
-        for place, (n_cells, n_numeric) in enumerate(counts[:first_usual])
-        if (not n_numeric and not all(map(_NEARLY_NUMBER.fullmatch, filter(None, rows[place]))))
-        or (
-            n_numeric
-            and n_cells - n_numeric > width - n_numbers
-            and n_cells != width
-            and not looks_numeric(rows[place][0])
-        )
-    ]
-    n_above = above[-1] + 1 if above else 0
-    fitting = [
-        rows[place]
-        for place in above
-        if len(rows[place]) >= width
-        and counts[place][0] in (width - 1, width, len(rows[first_usual]))
-        and not counts[place][1]
-    ]
-    fitting = [row for row in fitting if not all(map(_UNIT.fullmatch, row))]
-    return n_above, list(fitting[-1]) if fitting else []
+
+    def is_words(place: int) -> bool:
+        cells = filter(None, rows[place])
+        return not counts[place][1] and not all(map(_NEARLY_NUMBER.fullmatch, cells))
+
+    def is_header(place: int) -> bool:
+        fits = counts[place][0] in (width - 1, width, len(rows[first_usual]))
+        is_units = all(map(_UNIT.fullmatch, rows[place]))
+        return is_words(place) and len(rows[place]) >= width and fits and not is_units
+
+    def is_title(place: int) -> bool:
+        """A row with numbers in it may be a slip in the data, and must differ from it plainly."""
+        n_cells, n_numeric = counts[place]
+        has_more_words = n_cells - n_numeric > width - n_numbers
+        opens_with_a_word = not looks_numeric(rows[place][0])
+        return n_numeric > 0 and has_more_words and n_cells != width and opens_with_a_word
+
+    headers = list(filter(is_header, range(first_usual)))
+    titles_end = headers[-1] if headers else first_usual
+    above = [p for p in range(first_usual) if is_words(p) or (p < titles_end and is_title(p))]
+    return above[-1] + 1 if above else 0, list(rows[headers[-1]]) if headers else []

@@ -13,8 +13,7 @@ from eigenfaces.arrays import Integers, Pixels
 from eigenfaces.choices import Size
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS
 from eigenfaces.datasets.names import suffix_of
-from eigenfaces.datasets.tree import unreadable
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, explaining, unreadable
 
 # Formats whose first bytes are distinct enough to go by, whatever a file is called.
 _SIGNED_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF", "WEBP", "JPEG2000", "SUN", "SGI")
@@ -34,17 +33,12 @@ def read_image(file: str | IO[bytes], name: str, size: Size | None = None) -> Pi
 @contextmanager
 def opened_image(file: str | IO[bytes], name: str) -> Iterator[ImageFile.ImageFile]:
     """Open an image within the limits, and turn any failure to decode it into a DataError."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            with Image.open(file) as image:
-                image.filename = ""  # Or Pillow maps the file, which is slower than reading it.
-                _check_header(image, name)
-                yield image
-    except (DataError, MemoryError):
-        raise
-    except Exception as error:  # Pillow's decoders share no exception type.
-        raise _explained(error, name) from error
+    with explaining(lambda error: _explained(error, name)), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        with Image.open(file) as image:
+            image.filename = ""  # Or Pillow maps the file, which is slower than reading it.
+            _check_header(image, name)
+            yield image
 
 
 def fit(greys: Pixels, size: Size) -> Pixels:
@@ -60,21 +54,19 @@ def has_image_signature(start: bytes) -> bool:
     return any(accept and accept(start) for accept in accepts)
 
 
-def _explained(error: Exception, name: str) -> DataError:
+def _explained(error: Exception, name: str) -> str:
     if isinstance(error, OSError) and error.filename:
         return unreadable(name, error)
     if isinstance(error, Image.DecompressionBombError):
-        return DataError(f"{name} is past the limit of {MAX_IMAGE_PIXELS:,} pixels. Scale it down.")
+        return f"{name} is past the limit of {MAX_IMAGE_PIXELS:,} pixels. Scale it down."
     if suffix_of(name) in (".heic", ".heif"):
-        return DataError(f"{name} is a HEIC photo, which cannot be read. Save it as JPEG or PNG.")
+        return f"{name} is a HEIC photo, which cannot be read. Save it as JPEG or PNG."
     if suffix_of(name) in (".txt", ".csv", ".mat", ".npy", ".npz"):
-        return DataError(f"{name} is not a photo. Name image files, folders or ZIPs.")
+        return f"{name} is not a photo. Name image files, folders or ZIPs."
     if suffix_of(name) in (".tif", ".tiff") and isinstance(error, UnidentifiedImageError):
-        return DataError(
-            f"{name} is damaged, or has more bands than a picture. Give a plain image."
-        )
+        return f"{name} is damaged, or has more bands than a picture. Give a plain image."
     problem = "empty, not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
-    return DataError(f"{name} is {problem} or damaged. Replace it with a whole copy, or remove it.")
+    return f"{name} is {problem} or damaged. Replace it with a whole copy, or remove it."
 
 
 def _check_header(image: ImageFile.ImageFile, name: str) -> None:

@@ -21,8 +21,8 @@ from eigenfaces.datasets.names import (
     spelled_as,
 )
 from eigenfaces.datasets.request import Request
-from eigenfaces.datasets.tree import Tree, unreadable, walk_folder
-from eigenfaces.errors import DataError, UsageError
+from eigenfaces.datasets.tree import Tree, walk_folder
+from eigenfaces.errors import DataError, UsageError, unreadable
 
 _ARRAY_SUFFIXES = (".mat", ".npy", ".npz")
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".z")
@@ -63,7 +63,7 @@ def load_faces(
         try:
             faces = _read(Path(path).expanduser(), request)
         except OSError as error:
-            raise unreadable(error.filename or path, error) from error
+            raise DataError(unreadable(error.filename or path, error)) from error
 
     if request.shape and not request.size and request.shape != faces.size:
         raise UsageError(

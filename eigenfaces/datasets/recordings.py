@@ -13,8 +13,7 @@ from eigenfaces.arrays import Floats, as_levels
 from eigenfaces.datasets.limits import MAX_DENOISED_VALUES, check_limit
 from eigenfaces.datasets.names import IMAGE_SUFFIXES
 from eigenfaces.datasets.tables import Table, read_table
-from eigenfaces.datasets.tree import unreadable
-from eigenfaces.errors import DataError, UsageError
+from eigenfaces.errors import DataError, UsageError, unreadable
 
 _FEWEST_TRACES = 8
 
@@ -69,7 +68,7 @@ def _sound(path: Path) -> Recording:
             _check_size(path, sound.frames * sound.channels)
             values = sound.read(always_2d=True)
     except OSError as error:
-        raise unreadable(path, error) from error
+        raise DataError(unreadable(path, error)) from error
     except soundfile.SoundFileError as error:
         raise DataError(f"{path} is damaged or is no sound file. Save it again as WAV.") from error
 

@@ -41,9 +41,8 @@ def training_samples(tables: Sequence[Table], label_column: str | None) -> Sampl
     if label_column is None:
         stems = [Path(table.source).stem for table in tables]
         classes = stems if len(set(stems)) == len(stems) else [table.source for table in tables]
-        return SampleSet(
-            source, values, features, classes * (len(tables) > 1), np.array(labels, int), True
-        )
+        classes = classes if len(tables) > 1 else []
+        return SampleSet(source, values, features, classes, np.array(labels, int), is_by_file=True)
     labels = one_spelling(labels)
     places = {name: place for place, name in enumerate(sorted(set(labels), key=natural_key))}
     return SampleSet(
@@ -72,7 +71,7 @@ def test_samples(
     labels = table.labels(label)
     for line, name in zip(table.cells.lines, labels, strict=False):
         if folded(name) not in places:
-            numbers = f", or 1 to {len(training.classes)}" * training.is_by_file
+            numbers = f", or 1 to {len(training.classes)}" if training.is_by_file else ""
             raise DataError(
                 f"Line {line} of {table.source} has the class {name!r}. "
                 f"Use {first_few(training.classes)}{numbers}."

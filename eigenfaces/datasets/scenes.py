@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from eigenfaces.arrays import Mask
 from eigenfaces.datasets.limits import MAX_SCENE_BYTES, check_limit
 from eigenfaces.datasets.names import suffix_of
-from eigenfaces.datasets.tree import unreadable
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, explaining, unreadable
 from eigenfaces.progress import track
 
 Tag = tuple[int, int, int, Any]  # its code, type, count and value
@@ -57,35 +56,30 @@ def load_scene(paths: Sequence[str]) -> Scene:
 
 def _read_tiff(path: str) -> Scene:
     logging.getLogger("tifffile").setLevel(logging.CRITICAL)
-    try:
-        with tifffile.TiffFile(path) as file:
-            page = file.pages.first
-            series = [each for each in file.series if {"Y", "X"} <= set(each.axes)]
-            series = [each for each in series if each.keyframe.shape == page.shape]
-            _check_size(path, sum(math.prod(each.shape) * each.dtype.itemsize for each in series))
-            if not all(all(getattr(each, "databytecounts", [1])) for each in file.pages):
-                raise ValueError("a strip is missing")
-            bands = [band for each in series for band in _bands(each.asarray(), each.axes)]
-            # A fourth band is often marked as alpha by mistake. A true one is all or nothing.
-            is_alpha = any(kind in (1, 2) for kind in page.extrasamples[-1:])
-            is_alpha = is_alpha and bool(((bands[-1] == 0) | (bands[-1] == bands[-1].max())).all())
-            hidden = bands.pop() == 0 if is_alpha else None
-            if page.photometric == tifffile.PHOTOMETRIC.PALETTE or bands[0].dtype.kind not in "uif":
-                return _read_other(path)
-            mark = page.tags.valueof(NODATA_TAG)
-            nodata = None if mark is None else float(mark)
-            tags = [
-                (t.code, int(t.dtype), t.count, t.value) for t in page.tags if t.code in _GEO_TAGS
-            ]
-    except (DataError, MemoryError):
-        raise
-    except Exception as error:  # tifffile and its codecs share no exception type.
-        if isinstance(error, OSError) and error.filename:
-            raise unreadable(path, error) from error
-        raise DataError(
-            f"{path} is cut off, damaged or no TIFF. Replace it with a whole copy."
-        ) from error
+    with explaining(lambda error: _explained(error, path)), tifffile.TiffFile(path) as file:
+        page = file.pages.first
+        series = [each for each in file.series if {"Y", "X"} <= set(each.axes)]
+        series = [each for each in series if each.keyframe.shape == page.shape]
+        _check_size(path, sum(math.prod(each.shape) * each.dtype.itemsize for each in series))
+        if not all(all(getattr(each, "databytecounts", [1])) for each in file.pages):
+            raise ValueError("a strip is missing")
+        bands = [band for each in series for band in _bands(each.asarray(), each.axes)]
+        # A fourth band is often marked as alpha by mistake. A true one is all or nothing.
+        is_alpha = any(kind in (1, 2) for kind in page.extrasamples[-1:])
+        is_alpha = is_alpha and bool(((bands[-1] == 0) | (bands[-1] == bands[-1].max())).all())
+        hidden = bands.pop() == 0 if is_alpha else None
+        if page.photometric == tifffile.PHOTOMETRIC.PALETTE or bands[0].dtype.kind not in "uif":
+            return _read_other(path)
+        mark = page.tags.valueof(NODATA_TAG)
+        nodata = None if mark is None else float(mark)
+        tags = [(t.code, int(t.dtype), t.count, t.value) for t in page.tags if t.code in _GEO_TAGS]
     return Scene(bands, _names(path, len(bands)), [nodata] * len(bands), tags, hidden)
+
+
+def _explained(error: Exception, path: str) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return unreadable(path, error)
+    return f"{path} is cut off, damaged or no TIFF. Replace it with a whole copy."
 
 
 def _read_other(path: str) -> Scene:

@@ -14,10 +14,9 @@ from eigenfaces.datasets.cells import Cells, looks_numeric, split_cells
 from eigenfaces.datasets.encoding import decode_text
 from eigenfaces.datasets.limits import MAX_TABLE_BYTES, check_limit
 from eigenfaces.datasets.names import folded, plain_label
-from eigenfaces.datasets.tree import unreadable
-from eigenfaces.errors import DataError, first_few
+from eigenfaces.errors import DataError, first_few, unreadable
 
-_INDEX_HEADINGS = {"", "id", "no", "no.", "index", "序号", "编号"}
+_INDEX_HEADINGS = {"", "#", "id", "no", "no.", "index", "序号", "编号"}
 
 
 class Table(NamedTuple):
@@ -38,7 +37,8 @@ class Table(NamedTuple):
             return list(range(self.width))
         counts = [row[0] for row in self.cells.rows]
         numbers = [str(number) for number in range(len(counts) + 1)]
-        return list(range(int(counts in (numbers[:-1], numbers[1:])), self.width))
+        first = 1 if counts in (numbers[:-1], numbers[1:]) else 0
+        return list(range(first, self.width))
 
     def name(self, place: int) -> str:
         return (self.cells.header[place] if self.cells.header else "") or f"x{place + 1}"
@@ -126,7 +126,7 @@ def read_table(
         check_limit(path, path.stat().st_size, MAX_TABLE_BYTES, "bytes for a table", "Use a part")
         text = decode_text(path.read_bytes(), complaint)
     except OSError as error:
-        raise unreadable(path, error) from error
+        raise DataError(unreadable(path, error)) from error
     cells = split_cells(text)
     if not cells.rows or "\0" in text:
         raise DataError(complaint)

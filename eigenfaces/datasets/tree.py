@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import IO
 
 from eigenfaces.datasets.limits import MAX_FILES, check_limit
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, unreadable
 
 _SYSTEM_NAMES = {
     *("__macosx", "__pycache__", "@eadir", "$recycle.bin", "system volume information"),
@@ -35,7 +35,7 @@ class Tree:
             with open(self.path(name), "rb") as file:
                 return file.read(16)
         except OSError as error:
-            raise unreadable(self.path(name), error) from error
+            raise DataError(unreadable(self.path(name), error)) from error
 
 
 def walk_folder(root: Path) -> Tree:
@@ -59,7 +59,7 @@ def walk_folder(root: Path) -> Tree:
                 else:
                     names.append(f"{prefix}{entry.name}/")
         except OSError as error:
-            raise unreadable(folder, error) from error
+            raise DataError(unreadable(folder, error)) from error
         if prefix and not entries:
             names.append(prefix)
         n_folders += 1
@@ -69,9 +69,3 @@ def walk_folder(root: Path) -> Tree:
 
 def is_system_name(name: str) -> bool:
     return (name.startswith((".", "~$")) and name != "..") or name.lower() in _SYSTEM_NAMES
-
-
-def unreadable(path: object, error: OSError) -> DataError:
-    return DataError(
-        f"Cannot read {path}: {error.strerror}. Check that it is there and that you may open it."
-    )

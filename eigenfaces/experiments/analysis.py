@@ -143,10 +143,12 @@ def analyze_experiment(experiment: Experiment, settings: Settings, wanted: Wante
         matcher, dims, train = trial.matcher, trial.sweep[-1], split.train
         order = np.argsort(matcher.people, kind="stable")
         present, starts = np.unique(matcher.people[order], return_index=True)
-        chosen, nearest = [], []
-        for distances in matcher.distances(trial.probes, dims):
-            chosen.append(train[matcher.choose(distances)])
-            nearest.append(np.minimum.reduceat(distances[:, order], starts, axis=1))
+
+        def summed_up(distances: Floats) -> tuple[Integers, Floats]:
+            to_each_person = np.minimum.reduceat(distances[:, order], starts, axis=1)
+            return train[matcher.choose(distances)], to_each_person
+
+        chosen, nearest = zip(*matcher.in_batches(trial.probes, summed_up, dims), strict=True)
         to_people = np.full((len(trial.probes), people.max() + 1), np.inf)
         to_people[:, present] = np.vstack(nearest)
         tests = _Tests(split.test, np.concatenate(chosen), to_people)

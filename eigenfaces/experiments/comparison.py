@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, cast
 
+from eigenfaces.choices import KERNELS
 from eigenfaces.errors import UsageError
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.analysis import Analysis, analyze_experiment
@@ -16,7 +17,7 @@ from eigenfaces.progress import track
 from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.metrics import METRICS
 from eigenfaces.recognition.plugins import FEATURES, METHODS, load_method
-from eigenfaces.recognition.presets import KERNELS, PRESETS, Recogniser
+from eigenfaces.recognition.presets import PRESETS, Recogniser
 from eigenfaces.recognition.settings import Settings, choose_settings, spelled_out
 
 if TYPE_CHECKING:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
@@ -14,7 +14,6 @@ from eigenfaces.datasets.names import natural_key, spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.overlap import mask_of_images_in
 from eigenfaces.experiments.splits import Split, make_splits
-from eigenfaces.progress import quietly, track
 from eigenfaces.recognition.pool import Pool
 from eigenfaces.recognition.trial import Trial, run_trial
 
@@ -25,9 +24,6 @@ if TYPE_CHECKING:
     from eigenfaces.recognition.settings import Settings
 
 Result = TypeVar("Result")
-
-_MOST_THREADS = 4
-_SMALL_SPLIT = 2000  # training images; a larger fit keeps every core busy by itself
 
 
 class Experiment(NamedTuple):
@@ -54,8 +50,7 @@ class Experiment(NamedTuple):
         def run_one(split: Split) -> Result:
             return score(split, run_trial(pool, split.train, split.test, settings, wanted))
 
-        # The first goes alone, and fills in what the pool computes once.
-        return [run_one(self.splits[0]), *_run_many(run_one, self.splits[1:])]
+        return pool.do_each(run_one, self.splits, "Splits")
 
     def check_neighbors(self, settings: Settings) -> None:
         if settings.neighbors > (n_train := int(self.splits[0].trains.sum())):
@@ -153,21 +148,3 @@ def _check_there_is_a_choice(faces: FaceSet) -> None:
             f"Only one person from {faces.source} is trained on, so no answer could be wrong. "
             "Train on at least two people."
         )
-
-
-def _run_many(run_one: Callable[[Split], Result], splits: Sequence[Split]) -> list[Result]:
-    if len(splits) < 2 or splits[0].trains.sum() > _SMALL_SPLIT:
-        return [quietly(run_one, split) for split in track(splits, "Splits")]
-
-    from concurrent.futures import ThreadPoolExecutor
-
-    from threadpoolctl import threadpool_limits
-
-    # A small eigenproblem gains little from a second core; two of them at once gain it all.
-    workers = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-    with threadpool_limits(1):
-        try:
-            futures = [workers.submit(quietly, run_one, split) for split in splits]
-            return [future.result() for future in track(futures, "Splits")]
-        finally:
-            workers.shutdown(cancel_futures=True)

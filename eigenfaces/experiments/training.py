@@ -47,5 +47,6 @@ def train_on(experiment: Experiment, settings: Settings, wanted: Wanted) -> Mode
             "needs one. Use first:5, odd, random:5, one index file, or all."
         )
     experiment.check_neighbors(settings)
-    gallery = experiment.faces.select(experiment.splits[0].trains)
+    trains = experiment.splits[0].trains
+    gallery = experiment.faces if trains.all() else experiment.faces.select(trains)
     return build_model(gallery, experiment.rule.text, settings, wanted)

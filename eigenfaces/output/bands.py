@@ -1,6 +1,7 @@
 """The components of a scene: as numbers, as pictures to look at, and as float TIFFs."""
 
 import io
+import math
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import BinaryIO
@@ -32,7 +33,7 @@ def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Prin
     heading |= {f"Input {number}": name for number, name in enumerate(scene.names, 1)}
     heading |= {"Mean": matrices.vector(result.mean), "Wrote": f"{dims} components to {folder}"}
     covariance = ["Covariance of the bands:", *matrices.matrix_lines(result.covariance)]
-    spectrum = result.eigenvalues, result.axes
+    spectrum = result.spectrum, result.axes
     document = {
         "bands": scene.names,
         "width": width,
@@ -84,7 +85,7 @@ def component_files(result: BandKL, scene: Scene, dims: int) -> dict[str, Writer
 
 def _pictures(result: BandKL, dims: int) -> list[bytes]:
     """Return a PNG of each component, and one of the first three as red, green and blue."""
-    stride = -(-max(result.bands[0].shape) // _PICTURE_SIDE)
+    stride = math.ceil(max(result.bands[0].shape) / _PICTURE_SIDE)
     pictures, colours = [], []
     for place, eigenvalue in enumerate(result.eigenvalues[: max(dims, 3)]):
         # A component with no energy is only rounding error.

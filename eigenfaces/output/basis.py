@@ -34,7 +34,7 @@ def basis_tiles(model: Model, count: int) -> list[Tile]:
     """Return the mean face, then a picture of each of the first components."""
     mean = model.gallery.images[~model.enrolled if not model.enrolled.all() else ...].mean(axis=0)
     tiles = [Tile(np.rint(mean).astype(np.uint8), "mean")]
-    shares = model.eigenvalues / model.spectrum.sum()
+    shares = model.eigenvalues / model.spectrum.total
     for number, axis, share in zip(
         model.components, _as_images(model, count, mean), shares, strict=False
     ):

@@ -90,7 +90,7 @@ def transforms_plot(picture: Picture, dims: int, truncations: Sequence[Truncatio
         f"{each.name}, {dims}: {_decibels(psnr(picture, each.picture))}": each.picture
         for each in truncations
     }
-    stride = -(-max(height, width) // 1500)
+    stride = math.ceil(max(height, width) / 1500)
     for place, (title, values) in enumerate(pictures.items()):
         frame = figure.add_subplot(grid[1, place])
         colours = np.atleast_3d(values[::stride, ::stride]) / np.iinfo(values.dtype).max

@@ -27,7 +27,7 @@ def matrix_files(model: Model, held_out: FaceSet) -> dict[str, Writer]:
         return partial(write_csv, ["image", "person", *coordinates], rows)
 
     files = {
-        "eigenvalues.csv": numbers(["eigenvalue"], model.spectrum[:, None]),
+        "eigenvalues.csv": numbers(["eigenvalue"], model.spectrum.eigenvalues[:, None]),
         "train_projections.csv": projections(model.gallery, model.projections),
         "test_projections.csv": projections(held_out, model.project(held_out)),
     }

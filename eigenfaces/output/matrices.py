@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from eigenfaces import kl
 from eigenfaces.arrays import Floats
 from eigenfaces.output.text import Table, energy_share
+from eigenfaces.spectrum import Spectrum
 
 
 def number(value: float, scale: float = 0) -> str:
@@ -21,21 +21,21 @@ def matrix_lines(matrix: Floats, most_rows: int | None = None) -> list[str]:
     scale, shown = float(np.abs(matrix).max()), matrix[:most_rows]
     cells = [[number(value, scale) for value in row] for row in shown]
     lines = [f"  {line}" for line in Table(cells[0], cells[1:]).lines()]
-    return lines + [f"  .. and {len(matrix) - len(shown)} more rows"] * (len(shown) < len(matrix))
+    if len(shown) < len(matrix):
+        lines.append(f"  .. and {len(matrix) - len(shown)} more rows")
+    return lines
 
 
-def spectrum_records(eigenvalues: Floats, axes: Floats | None) -> list[dict[str, object]]:
-    """A row for each component; energy and error are those of keeping it and all before it."""
-    energies, errors = kl.cumulative_energy(eigenvalues), kl.truncation_errors(eigenvalues)[1:]
+def spectrum_records(spectrum: Spectrum, axes: Floats | None) -> list[dict[str, object]]:
     records: list[dict[str, object]] = []
-    for place, eigenvalue in enumerate(eigenvalues.tolist()):
+    for place, (eigenvalue, energy, error) in enumerate(_components(spectrum)):
         loadings = [] if axes is None else axes[place].tolist()
         records.append(
             {
                 "component": place + 1,
                 "eigenvalue": eigenvalue,
-                "energy": float(energies[place]),
-                "truncation_error": float(errors[place]),
+                "energy": energy,
+                "truncation_error": error,
                 **{f"axis_{n}": x for n, x in enumerate(loadings, 1)},
             }
         )
@@ -43,26 +43,32 @@ def spectrum_records(eigenvalues: Floats, axes: Floats | None) -> list[dict[str,
 
 
 def spectrum_lines(
-    eigenvalues: Floats, axes: Floats | None, most_rows: int | None = None
+    spectrum: Spectrum, axes: Floats | None, most_rows: int | None = None
 ) -> list[str]:
-    energies, errors = kl.cumulative_energy(eigenvalues), kl.truncation_errors(eigenvalues)[1:]
     rows = [
         {
             "component": str(place + 1),
             "eigenvalue": f"{eigenvalue:.10g}",
-            "energy so far": energy_share(energies[place]),
-            "truncation error": number(errors[place]),
+            "energy so far": energy_share(energy),
+            "truncation error": number(error),
         }
         | ({} if axes is None else {"axis": vector(np.round(axes[place], 5))})
-        for place, eigenvalue in enumerate(eigenvalues)
+        for place, (eigenvalue, energy, error) in enumerate(_components(spectrum))
     ]
     return Table.of(rows, {"axis"}).lines(most_rows)
 
 
-def spectrum_document(eigenvalues: Floats, axes: Floats | None) -> dict[str, object]:
+def spectrum_document(spectrum: Spectrum, axes: Floats | None) -> dict[str, object]:
+    values, energies, errors = zip(*_components(spectrum), strict=True)
     return {
-        "eigenvalues": eigenvalues.tolist(),
+        "eigenvalues": values,
         "axes": [] if axes is None else axes.tolist(),
-        "energy": kl.cumulative_energy(eigenvalues).tolist(),
-        "truncation_error": kl.truncation_errors(eigenvalues)[1:].tolist(),
+        "energy": energies,
+        "truncation_error": errors,
     }
+
+
+def _components(spectrum: Spectrum) -> list[list[float]]:
+    """Return each eigenvalue, with the energy and the error of keeping it and all before it."""
+    columns = spectrum.eigenvalues, spectrum.energies(), spectrum.truncation_errors()[1:]
+    return list(np.column_stack(columns).tolist())

@@ -37,15 +37,16 @@ def basis_printout(
     model: Model, count: int, files: Sequence[Path], heading: dict[str, str] | None = None
 ) -> Printout:
     """Describe the model's first `count` eigenfaces, and the files that were written."""
-    rank = len(model.spectrum)
+    rank = model.spectrum.rank
     eigenvalues = model.eigenvalues[:count].tolist()
     energies = model.energies.tolist()
     energy = energies[count - 1]
     noun = "eigenface" if model.settings.method == "eigenfaces" else "component"
+    kept = f"{count} of {counted(rank, noun)}" if rank else counted(count, noun)
     largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in eigenvalues[:3])
     lines = (heading or {"Gallery": conditions.dataset_text(model.gallery)}) | {
         "Method": conditions.recogniser_text(model.settings),
-        "Basis": f"{count} of {counted(rank, noun)}, {energy_share(energy)} of the energy",
+        "Basis": f"{kept}, {energy_share(energy)} of the energy",
         "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",
         "Wrote": _files_text(files),
     }

@@ -15,12 +15,11 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from eigenfaces import kl
-from eigenfaces.arrays import Floats
 from eigenfaces.experiments.evaluation import Evaluation, Score
 from eigenfaces.output.fonts import drawable, is_chinese
 from eigenfaces.output.text import printable
 from eigenfaces.recognition.model import Model
+from eigenfaces.spectrum import Spectrum
 
 BLUE, ORANGE = "#1f5fa8", "#c8551b"
 
@@ -53,21 +52,27 @@ def rate_plot(evaluation: Evaluation) -> Figure:
     return figure
 
 
-def spectrum_plot(eigenvalues: Floats) -> Figure:
+def spectrum_plot(spectrum: Spectrum) -> Figure:
+    eigenvalues, energy = spectrum.eigenvalues, spectrum.energies()
     components = np.arange(1, len(eigenvalues) + 1)
-    energy = kl.cumulative_energy(eigenvalues)
     style = ".-" if len(eigenvalues) <= 50 else "-"
     figure = Figure(figsize=(10, 4), layout="constrained")
     left, right = figure.subplots(1, 2)
 
     left.semilogy(components, eigenvalues, style, color=BLUE)
-    left.set(title="Eigenvalue spectrum", xlabel="Component", ylabel="Eigenvalue")
+    title = (
+        f"The leading {len(eigenvalues)} eigenvalues" if spectrum.rest else "Eigenvalue spectrum"
+    )
+    left.set(title=title, xlabel="Component", ylabel="Eigenvalue")
 
     right.plot(components, energy, style, color=BLUE)
     shares = [0.8, 0.9, 0.95, 0.99]
-    needed = kl.dims_for_energy(eigenvalues, shares)
-    for share, dims, marker in zip(shares, needed, "osD^", strict=True):
-        right.plot(dims, energy[dims - 1], marker, color=ORANGE, label=f"{share:.0%} needs {dims}")
+    for share, dims, marker in zip(shares, spectrum.dims_for_energy(shares), "osD^", strict=True):
+        if dims > len(energy):
+            right.plot([], " ", label=f"{share:.0%} needs over {len(energy)}")
+        else:
+            caption = f"{share:.0%} needs {dims}"
+            right.plot(dims, energy[dims - 1], marker, color=ORANGE, label=caption)
     right.legend(loc="lower right")
     right.set(title="Cumulative energy", xlabel="Dimensions kept", ylim=(0, 1.03))
     right.yaxis.set_major_formatter(PercentFormatter(1))

@@ -1,5 +1,6 @@
 """Plots of the closer looks at a recogniser, and of comparisons."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -56,7 +57,7 @@ def mistakes_plot(analysis: Analysis) -> Figure:
     faces, mistakes = analysis.evaluation.experiment.faces, analysis.mistakes()
     shown = sorted(mistakes, key=lambda mistake: -mistake.times)[:_MOST_MISTAKES]
     across = max(1, min(5 if len(shown) <= 40 else 8, len(shown)))
-    down = max(1, -(-len(shown) // across))
+    down = max(1, math.ceil(len(shown) / across))
     tile_height = 0.95 * min(faces.height / faces.width, 2)
     figure = Figure(
         figsize=(max(2.1 * across, 5), (tile_height + 0.45) * down + 0.45), layout="constrained"

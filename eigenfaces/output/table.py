@@ -6,70 +6,52 @@ from typing import Any
 
 import numpy as np
 
-from eigenfaces import kl
 from eigenfaces.applications.table import KernelKL, TableKL
 from eigenfaces.applications.table_study import TableStudy
 from eigenfaces.files import Writer
 from eigenfaces.output import matrices
+from eigenfaces.output.directions import class_paragraphs, direction_records, flat_records
 from eigenfaces.output.formats import Printout, write_csv
 from eigenfaces.output.matrices import matrix_lines, number, vector
-from eigenfaces.output.text import Table, counted, energy_share, facts
+from eigenfaces.output.text import counted, energy_share, facts
 
 _ROWS_IN_STEPS = 20
 
 
 def table_printout(study: TableStudy, steps: bool) -> Printout:
-    training, transform = study.sets[0], study.transform
-    eigenvalues, (n_samples, n_features) = transform.eigenvalues, training.values.shape
-    plain = transform if isinstance(transform, TableKL) else None
-    has_samples, axes = not plain or plain.mean is not None, plain.axes if plain else None
+    training, spectrum = study.sets[0], study.transform.spectrum
+    plain = study.transform if isinstance(study.transform, TableKL) else None
+    axes = plain.axes if plain else None
 
-    size = f"{counted(n_samples, 'sample')} of " if has_samples else "the matrix of "
-    heading = {"Data": f"{training.source}: {size}{counted(n_features, 'feature')}"}
-    if has_samples:
-        heading["Features"] = ", ".join(training.features)
-        heading["Mean"] = vector(training.values.mean(axis=0))
-    if isinstance(transform, KernelKL):
-        heading["Kernel"] = (
-            f"{'rbf' if transform.kernel.is_rbf else 'poly'}, gamma {transform.kernel.gamma:.4g}"
-        )
-    paragraphs = [facts(heading)]
+    paragraphs = [facts(_heading(study))]
     if plain and steps:
         paragraphs += _steps(study, plain)
     elif plain:
-        paragraphs.append([f"{_matrix_title(plain)}:", *matrix_lines(plain.matrix)])
-    spectrum = matrices.spectrum_lines(eigenvalues, axes, None if plain else study.dims)
-    if study.dims < len(eigenvalues):
-        energy, error = kl.cumulative_energy(eigenvalues), kl.truncation_errors(eigenvalues)
-        kept = f"{energy_share(energy[study.dims - 1])} of the energy"
-        spectrum.append(
-            f"Keeping {study.dims}: {kept}, mean squared error {number(error[study.dims])}."
+        how = "as given" if plain.divisor is None else f"divided by {plain.divisor}"
+        paragraphs.append([f"{_matrix_name(plain)}, {how}:", *matrix_lines(plain.matrix)])
+    paragraphs.append(matrices.spectrum_lines(spectrum, axes, None if plain else study.dims))
+    if study.dims < len(spectrum.eigenvalues) or spectrum.rest:
+        energy = energy_share(spectrum.energies()[study.dims - 1])
+        error = number(spectrum.truncation_errors()[study.dims])
+        paragraphs[-1].append(
+            f"Keeping {study.dims}: {energy} of the energy, mean squared error {error}."
         )
-    paragraphs.append(spectrum)
 
     document: dict[str, Any] = {
-        "samples": n_samples if has_samples else None,
-        "features": n_features,
-        "mean": training.values.mean(axis=0).tolist() if has_samples else None,
+        "samples": len(training.values) if study.has_samples else None,
+        "features": len(training.features),
+        "mean": training.values.mean(axis=0).tolist() if study.has_samples else None,
         "matrix": plain.matrix.tolist() if plain else None,
         "dims": study.dims,
-        **matrices.spectrum_document(eigenvalues, axes),
+        **matrices.spectrum_document(spectrum, axes),
     }
     if not study.classes:
-        return Printout(paragraphs, matrices.spectrum_records(eigenvalues, axes), document)
+        return Printout(paragraphs, matrices.spectrum_records(spectrum, axes), document)
 
-    directions = _direction_records(study)
+    directions = direction_records(study)
     document |= {"classes": training.classes, "directions": directions}
-    records = [
-        {
-            "direction": each["name"],
-            **result,
-            **{f"vector_{n}": x for n, x in enumerate(each["vector"], 1)},
-        }
-        for each in directions
-        for result in each["results"]
-    ]
-    return Printout([*paragraphs, *_class_paragraphs(study, steps)], records, document)
+    paragraphs += class_paragraphs(study, directions, steps)
+    return Printout(paragraphs, flat_records(directions), document)
 
 
 def rows_writer(study: TableStudy, rebuilt: bool) -> Writer:
@@ -90,12 +72,26 @@ def rows_writer(study: TableStudy, rebuilt: bool) -> Writer:
     return partial(write_csv, header, rows)
 
 
-def _matrix_title(plain: TableKL) -> str:
+def _heading(study: TableStudy) -> dict[str, str]:
+    training = study.sets[0]
+    features = counted(len(training.features), "feature")
+    if not study.has_samples:
+        return {"Data": f"{training.source}: the matrix of {features}"}
+    heading = {
+        "Data": f"{training.source}: {counted(len(training.values), 'sample')} of {features}",
+        "Features": ", ".join(training.features),
+        "Mean": vector(training.values.mean(axis=0)),
+    }
+    if isinstance(study.transform, KernelKL):
+        kernel = study.transform.route.kernel
+        heading["Kernel"] = f"{'rbf' if kernel.is_rbf else 'poly'}, gamma {kernel.gamma:.4g}"
+    return heading
+
+
+def _matrix_name(plain: TableKL) -> str:
     if plain.divisor is None:
-        return "The matrix, as given"
-    return (
-        f"{'Covariance' if plain.centred else 'Autocorrelation'} matrix, divided by {plain.divisor}"
-    )
+        return "The matrix"
+    return "Covariance matrix" if plain.centred else "Autocorrelation matrix"
 
 
 def _steps(study: TableStudy, plain: TableKL) -> list[list[str]]:
@@ -112,7 +108,7 @@ def _textbook_steps(study: TableStudy, plain: TableKL) -> Iterator[tuple[str, li
             yield "Their mean m", [f"  {vector(plain.mean)}"]
             yield "The samples less the mean", matrix_lines(samples - plain.mean, _ROWS_IN_STEPS)
     formula = "" if plain.mean is None else f": C = sum of {x} {x}' / {plain.divisor}"
-    yield _matrix_title(plain).partition(",")[0] + (formula or " C"), matrix_lines(plain.matrix)
+    yield _matrix_name(plain) + (formula or " C"), matrix_lines(plain.matrix)
     yield (
         "Its eigenvalues L, from det(L I - C) = 0, largest first",
         [
@@ -138,52 +134,11 @@ def _textbook_steps(study: TableStudy, plain: TableKL) -> Iterator[tuple[str, li
 
 
 def _polynomial(plain: TableKL) -> str:
-    coefficients = np.poly(plain.eigenvalues)
-    powers = [f"L^{power}" if power > 1 else "L" * power for power in range(len(coefficients))][
-        ::-1
-    ]
-    terms = [
-        f"{'-' if coefficient < 0 else '+'} {number(abs(coefficient))} {power}".rstrip()
-        for coefficient, power in zip(coefficients[1:], powers[1:], strict=True)
-        if coefficient
-    ]
-    return " ".join([powers[0], *terms])
-
-
-def _direction_records(study: TableStudy) -> list[dict[str, Any]]:
-    assert study.classes
-    records = []
-    for direction in study.classes.directions:
-        names = ["training", *(each.source for each in study.sets[1:])]
-        totals = [len(each.values) for each in study.sets]
-        results = [
-            {"set": name, "correct": right, "total": total, "error_rate": (total - right) / total}
-            for name, right, total in zip(names, study.n_right(direction), totals, strict=True)
-        ]
-        line = {"vector": direction.vector.tolist(), "cuts": direction.cuts.tolist()}
-        records.append({"name": direction.name, **line, "results": results})
-    return records
-
-
-def _class_paragraphs(study: TableStudy, steps: bool) -> Iterator[list[str]]:
-    assert study.classes
-    training, classes = study.sets[0], study.classes
-    sizes = np.bincount(training.class_of)
-    names = [
-        f"{place + 1} = " * training.is_by_file + f"{name} ({sizes[place]})"
-        for place, name in enumerate(training.classes)
-    ]
-    yield [f"Classes: {', '.join(names)}"]
-    if steps:
-        yield ["Within-class scatter Sw:", *matrix_lines(classes.within)]
-        yield ["Between-class scatter Sb:", *matrix_lines(classes.between)]
-        yield [f"u' Sb u / L for each eigenvector u of Sw: {vector(classes.separations)[1:-1]}"]
-
-    records = _direction_records(study)
-    rows = [["unit vector", *(vector(np.round(each["vector"], 5)) for each in records)]]
-    rows = rows * (len(classes.within) <= 3)
-    rows.append(["cut at", *(vector(np.round(each["cuts"], 5))[1:-1] for each in records)])
-    for results in zip(*(each["results"] for each in records), strict=True):
-        cells = [f"{r['correct']} of {r['total']}, {r['error_rate']:.1%} wrong" for r in results]
-        rows.append([results[0]["set"], *cells])
-    yield Table(["", *(each["name"] for each in records)], rows, {""}).lines()
+    degree = len(plain.eigenvalues)
+    powers = ["", "L", *(f"L^{power}" for power in range(2, degree + 1))]
+    terms = [powers[degree]]
+    for place, coefficient in enumerate(np.poly(plain.eigenvalues)[1:], 1):
+        if coefficient:
+            sign = "-" if coefficient < 0 else "+"
+            terms.append(f"{sign} {number(abs(coefficient))} {powers[degree - place]}".rstrip())
+    return " ".join(terms)

@@ -1,5 +1,7 @@
 """A table's points, with its axes or with its three directions."""
 
+import math
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -9,15 +11,17 @@ from eigenfaces.applications.directions import Direction
 from eigenfaces.applications.table import TableKL
 from eigenfaces.applications.table_study import TableStudy
 from eigenfaces.arrays import Floats
+from eigenfaces.eigen import diagonalise
 from eigenfaces.output.plots import ORANGE, label, name_legend, new_plot, spectrum_plot
+from eigenfaces.spectrum import Spectrum
 
 _MOST_POINTS = 5000
 
 
 def table_plot(study: TableStudy) -> Figure:
     transform = study.transform
-    if isinstance(transform, TableKL) and transform.mean is None:
-        return spectrum_plot(transform.eigenvalues[transform.eigenvalues > 0])
+    if not study.has_samples:
+        return spectrum_plot(Spectrum(transform.eigenvalues[transform.eigenvalues > 0]))
     if not study.classes:
         figure, axes = new_plot(6, 5.5)
         plane, origin = _scatter(axes, study)
@@ -55,14 +59,17 @@ def _scatter(
     origin: Floats = np.zeros(n_features)
     if direction and n_features > 2:
         across = points - np.outer(points @ direction.vector, direction.vector)
-        plane = np.array([direction.vector, kl.diagonalise(kl.sum_of_outer_products(across))[1][0]])
+        plane = np.array([direction.vector, diagonalise(kl.scatter_matrix(across))[1][0]])
         names = ["Along the direction", "The widest axis across it"]
     elif isinstance(study.transform, TableKL) and n_features > 2:
         plane, origin = study.transform.axes[:2], study.transform.origin
     elif isinstance(study.transform, TableKL):
         names = [*map(label, training.features), ""]
-    stride = -(-len(points) // _MOST_POINTS)
-    seen, class_of = kl.project(points[::stride], origin, plane), training.class_of[::stride]
+    stride = math.ceil(len(points) / _MOST_POINTS)
+    seen, class_of = (
+        kl.Transform(origin, plane).project(points[::stride]),
+        training.class_of[::stride],
+    )
     for place in range(max(1, len(training.classes))):
         axes.plot(
             *seen[class_of == place].T, "os^Dv"[place % 5], color=f"C{place}", ms=4, alpha=0.7

@@ -9,103 +9,129 @@ from itertools import pairwise
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, slices
+from eigenfaces.arrays import Floats, Samples, slices
+from eigenfaces.products import inner_products, squared_lengths
 from eigenfaces.recognition.metrics import Metric
 
 # From some probes to their distances at each step. A step may overwrite the one before.
-Sweeper = Callable[[Floats], Iterator[Floats]]
+Sweeper = Callable[[Samples], Iterator[Floats]]
 
-_TERMS_AT_ONCE = 2**16
+_TERMS_AT_ONCE = 2**17
 
 
 def sweeper(
-    gallery: Floats, stops: Sequence[int], metric: Metric, column_height: int = 1
+    gallery: Samples, stops: Sequence[int], metric: Metric, column_height: int = 1
 ) -> Sweeper:
     """Prepare to measure in the first `stops[0]`, `stops[1]` .. columns of the points."""
+    steps = [slice(start, stop) for start, stop in pairwise([0, *stops])]
     if metric.term:
-        return _sum_of_terms(gallery, stops, metric)
+        return _sum_of_terms(gallery, steps, metric)
     if metric.by_angle:
-        return _cosine(gallery, stops)
+        return _cosine(gallery, steps)
     if column_height > 1:
         return _sum_of_lengths(gallery, stops, column_height)
-    return _squared(gallery, stops)
+    if len(steps) == 1:
+        return _squared_at_once(gallery, steps[0])
+    return _squared(gallery, steps)
 
 
-def _squared(gallery: Floats, stops: Sequence[int], add_up: bool = True) -> Sweeper:
-    """|p - g|² = -2 p·g + 1·|g|² + |p|²·1: one product, if each step gets two more columns."""
-    places = np.repeat(stops, 2)
-    steps = list(pairwise([0, *(stop + 2 * count for count, stop in enumerate(stops, 1))]))
+def _squared_at_once(gallery: Samples, columns: slice) -> Sweeper:
+    """|p - g|² = |p|² + |g|² - 2 p·g"""
+    gallery_squares = squared_lengths(gallery[:, columns])
 
-    def widened(points: Floats, factor: int, place_of_squares: int) -> Floats:
-        extra = np.ones((len(points), len(places)))
-        extra[:, place_of_squares::2] = _squares(points, stops)
-        return np.insert(np.multiply(points, factor, dtype=np.float64), places, extra, axis=1)
-
-    gallery_side = np.ascontiguousarray(widened(gallery, -2, 0).T)
-
-    def sweep(probes: Floats) -> Iterator[Floats]:
-        probe_side = widened(probes, 1, 1)
-        total = np.zeros((len(probes), len(gallery)))
-        for start, stop in steps:
-            total += probe_side[:, start:stop] @ gallery_side[start:stop]
-            yield total
-            if not add_up:
-                total[:] = 0
+    def sweep(probes: Samples) -> Iterator[Floats]:
+        distances = _products(probes, gallery, columns)
+        distances *= -2
+        distances += gallery_squares
+        distances += squared_lengths(probes[:, columns])[:, None]
+        yield distances
 
     return sweep
 
 
-def _sum_of_lengths(gallery: Floats, stops: Sequence[int], column_height: int) -> Sweeper:
-    ends = range(column_height, stops[-1] + 1, column_height)
-    each_column = _squared(gallery, ends, add_up=False)
+def _squared(gallery: Samples, steps: list[slice]) -> Sweeper:
+    """The same, step by step, as one product each: (p, 1, |p|²) · (-2 g, |g|², 1)."""
+    ends = [step.stop for step in steps]
 
-    def sweep(probes: Floats) -> Iterator[Floats]:
+    def widened(points: Floats, first: Floats | int, second: Floats | int) -> Floats:
+        extra = np.stack(np.broadcast_arrays(first, second), axis=2).reshape(len(points), -1)
+        return np.insert(points[:, : ends[-1]], np.repeat(ends, 2), extra, axis=1)
+
+    gallery_side = widened(-2.0 * gallery, _squares(gallery, steps), 1).T.copy()
+    wide_steps = list(pairwise([0, *(end + 2 * count for count, end in enumerate(ends, 1))]))
+
+    def sweep(probes: Samples) -> Iterator[Floats]:
+        probe_side = widened(1.0 * probes, 1, _squares(probes, steps))
         total = np.zeros((len(probes), len(gallery)))
-        for end, squares in zip(ends, each_column(probes), strict=True):
-            total += np.sqrt(squares.clip(min=0))
-            if end in stops:
+        for start, stop in wide_steps:
+            total += probe_side[:, start:stop] @ gallery_side[start:stop]
+            yield total
+
+    return sweep
+
+
+def _sum_of_lengths(gallery: Samples, stops: Sequence[int], column_height: int) -> Sweeper:
+    columns = slices(stops[-1], column_height)
+    measures = [_squared_at_once(gallery, column) for column in columns]
+
+    def sweep(probes: Samples) -> Iterator[Floats]:
+        total = np.zeros((len(probes), len(gallery)))
+        for column, measure in zip(columns, measures, strict=True):
+            [squares] = measure(probes)
+            total += np.sqrt(squares.clip(min=0, out=squares), out=squares)
+            if column.stop in stops:
                 yield total
 
     return sweep
 
 
-def _cosine(gallery: Floats, stops: Sequence[int]) -> Sweeper:
-    def inverse_lengths(points: Floats) -> Floats:
-        return np.asarray(1 / np.sqrt(_squares(points, stops).cumsum(axis=1).T + 1e-300))
+def _cosine(gallery: Samples, steps: list[slice]) -> Sweeper:
+    def inverse_lengths(points: Samples) -> Floats:
+        return np.asarray(1 / np.sqrt(_squares(points, steps).cumsum(axis=1).T.copy() + 1e-300))
 
-    gallery = np.asarray(gallery, np.float64)
     gallery_scales = inverse_lengths(gallery)
 
-    def sweep(probes: Floats) -> Iterator[Floats]:
-        products = np.zeros((len(probes), len(gallery)))
-        scales = zip(inverse_lengths(probes), gallery_scales, strict=True)
-        for (start, stop), (of_probes, of_gallery) in zip(
-            pairwise([0, *stops]), scales, strict=True
+    def sweep(probes: Samples) -> Iterator[Floats]:
+        products, distances = np.zeros((2, len(probes), len(gallery)))
+        for step, of_probes, of_gallery in zip(
+            steps, inverse_lengths(probes), gallery_scales, strict=True
         ):
-            products += probes[:, start:stop] @ gallery[:, start:stop].T
-            yield 1 - products * of_probes[:, None] * of_gallery
+            products += _products(probes, gallery, step)
+            np.multiply(products, of_gallery, out=distances)
+            distances *= of_probes[:, None]
+            yield np.subtract(1, distances, out=distances)
 
     return sweep
 
 
-def _sum_of_terms(gallery: Floats, stops: Sequence[int], metric: Metric) -> Sweeper:
-    def sweep(probes: Floats) -> Iterator[Floats]:
+def _sum_of_terms(gallery: Samples, steps: list[slice], metric: Metric) -> Sweeper:
+    dtype = np.result_type(gallery, np.float32)  # Bytes could not hold a difference.
+
+    def sweep(probes: Samples) -> Iterator[Floats]:
         assert metric.term
         total = np.zeros((len(probes), len(gallery)))
-        for start, stop in pairwise([0, *stops]):
+        for step in steps:
             # Pieces small enough for the processor's cache, and large enough to be worth a call.
-            n_known = _TERMS_AT_ONCE // (stop - start)
-            n_probes = n_known // len(gallery)
+            n_known = _TERMS_AT_ONCE // (step.stop - step.start)
+            ours = np.asarray(probes[:, None, step], dtype)
             for known in slices(len(gallery), n_known):
-                for some in slices(len(probes), n_probes):
-                    terms = metric.term(probes[some, None, start:stop], gallery[known, start:stop])
-                    total[some, known] += terms.sum(axis=2)
+                theirs = np.ascontiguousarray(gallery[known, step], dtype)
+                for some in slices(len(probes), n_known // len(gallery)):
+                    total[some, known] += metric.term(ours[some], theirs).sum(axis=2)
             yield total
 
     return sweep
 
 
-def _squares(points: Floats, stops: Sequence[int]) -> Floats:
-    """Return the sum of squares in each step's new columns."""
-    squares = np.square(points[:, : stops[-1]], dtype=np.float64)
-    return np.asarray(np.add.reduceat(squares, [0, *stops[:-1]], axis=1))
+def _products(probes: Samples, gallery: Samples, columns: slice) -> Floats:
+    if probes.dtype == gallery.dtype == np.float64:
+        return np.asarray(probes[:, columns] @ gallery[:, columns].T)
+    return inner_products(probes[:, columns], gallery[:, columns])
+
+
+def _squares(points: Samples, steps: list[slice]) -> Floats:
+    """Return the (n_points, n_steps) sums of squares in each step's columns."""
+    if len(steps) == 1:
+        return squared_lengths(points[:, steps[0]])[:, None]
+    squares = np.square(points[:, : steps[-1].stop], dtype=np.float64)
+    return np.asarray(np.add.reduceat(squares, [step.start for step in steps], axis=1))

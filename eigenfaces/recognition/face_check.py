@@ -7,6 +7,7 @@ from PIL import Image
 
 from eigenfaces import kl
 from eigenfaces.arrays import Floats, Integers, Mask, Pixels
+from eigenfaces.products import squared_lengths
 
 _SIDE = 32
 _DIMS = 50
@@ -29,7 +30,7 @@ class FaceCheck(NamedTuple):
             left_out = people % _FOLDS == fold
             if left_out.any() and not left_out.all():
                 others = kl.solve(rows[~left_out]).transform(_DIMS)
-                ratios += _residual_ratios(rows[left_out], others.mean, others.basis).tolist()
+                ratios += _residual_ratios(rows[left_out], others).tolist()
         finite = sorted(ratio for ratio in ratios if ratio < np.inf)
         # At 1, face space explains a photo no better than a flat grey does.
         max_residual = 3 * finite[len(finite) * 95 // 100] if finite else 1.0
@@ -49,7 +50,7 @@ class FaceCheck(NamedTuple):
         return np.asarray(self._are_near(rows) & is_alike)
 
     def _are_near(self, rows: Pixels) -> Mask:
-        return _residual_ratios(rows, self.mean, self.basis) <= self.max_residual
+        return _residual_ratios(rows, kl.Transform(self.mean, self.basis)) <= self.max_residual
 
 
 def _thumbnails(images: Pixels) -> Pixels:
@@ -59,13 +60,12 @@ def _thumbnails(images: Pixels) -> Pixels:
     return np.asarray(small).reshape(len(images), _SIDE**2)
 
 
-def _residual_ratios(rows: Pixels, mean: Floats, basis: Floats) -> Floats:
+def _residual_ratios(rows: Pixels, space: kl.Transform) -> Floats:
     """Return each row's squared distance from face space, over its own squared contrast.
 
     The distance alone would take a blank for a face.
     """
-    centred = rows - mean
-    residuals = np.square(centred).sum(axis=1) - np.square(centred @ basis.T).sum(axis=1)
+    residuals = squared_lengths(rows - space.mean) - squared_lengths(space.project(rows))
     contrasts = rows.var(axis=1) * rows.shape[1]
     ratios = np.full(len(rows), np.inf)
     np.divide(residuals, contrasts, out=ratios, where=contrasts > 0)

@@ -5,20 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from numpy.typing import NDArray
+
 from eigenfaces import kl
 from eigenfaces.choices import DEFAULT_DIMS
 from eigenfaces.errors import DataError
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from eigenfaces.arrays import Floats, Integers, Pixels, Samples
     from eigenfaces.recognition.pool import Pool
     from eigenfaces.recognition.settings import Settings
+    from eigenfaces.spectrum import Need, Spectrum
 
-    Arrays = dict[str, NDArray[Any]]
     # From the places of other images and a number of components, to both sets' points.
-    Points = Callable[[Integers, int], tuple[Floats, Floats]]
+    Points = Callable[[Integers, int], tuple[NDArray[Any], NDArray[Any]]]
+
+Arrays = dict[str, NDArray[Any]]
 
 
 class Features(NamedTuple):
@@ -26,18 +28,19 @@ class Features(NamedTuple):
     describe: Callable[[Pixels], Samples]  # (n, height, width) to n rows, none negative
     are_images: bool = False  # whether a row is an image of the same size
     cell: int = 1  # how many values in a row describe one place in the face
+    is_a_view: bool = False  # whether describing copies nothing, and so needs no batches
 
 
 class Fit(NamedTuple):
-    eigenvalues: Floats  # one for each component there is, largest first
+    spectrum: Spectrum  # an eigenvalue for each component that `arrays` can give
     arrays: Callable[[int], Arrays]  # all that `Method.project` needs for that many components
     shortcut: Points | None = None  # the same points, up to signs, without making the arrays
 
 
-def check_rank(eigenvalues: Floats) -> int:
-    if not len(eigenvalues):
+def count_axes(spectrum: Spectrum) -> int:
+    if not len(spectrum.eigenvalues):
         raise DataError("The training images are all the same. Train on at least two that differ.")
-    return len(eigenvalues)
+    return len(spectrum.eigenvalues)
 
 
 def basis_arrays(transform: kl.Transform) -> Arrays:
@@ -45,12 +48,12 @@ def basis_arrays(transform: kl.Transform) -> Arrays:
 
 
 def project_on_basis(arrays: Arrays, rows: Samples) -> Floats:
-    return kl.project(rows, arrays["mean"], arrays["basis"])
+    return kl.Transform(arrays["mean"], arrays["basis"]).project(rows)
 
 
 class Method(NamedTuple):
     title: str
-    fit: Callable[[Pool, Integers, Settings], Fit]  # on the images at those places in the pool
+    fit: Callable[[Pool, Integers, Settings, Need | None], Fit]  # to the images at those places
     project: Callable[[Arrays, Samples], Floats] = project_on_basis
     default_dims: range = DEFAULT_DIMS  # a single number stands for "up to that many"
     reduces: bool = True

@@ -55,7 +55,7 @@ def identify(
     results = []
     for some in track(slices(len(photos), _PHOTOS_AT_ONCE), "Identifying"):
         batch = photos.select(some)
-        distances = np.vstack(list(matcher.distances(model.project(batch))))
+        distances = matcher.distances(model.project(batch))
         are_faces = model.thresholds.face_check.are_faces(batch.images)
         for name, is_face, to_gallery, chosen in zip(
             batch.names.tolist(),
@@ -74,7 +74,7 @@ def match_distance(model: Model, false_accept: float | None = None) -> float:
     """Return the largest distance that counts as a match."""
     rate = model.false_accept if false_accept is None else parse_false_accept(false_accept)
     # A gallery image always matches itself, though a saved basis is rounded.
-    rounding = 1e-6 * float(next(model.matcher().distances(model.projections[:1])).mean())
+    rounding = 1e-6 * float(model.matcher().distances(model.projections[:1]).mean())
     return max(model.thresholds.match_distance(rate), rounding)
 
 

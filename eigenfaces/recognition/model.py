@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigenfaces import kl
 from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
 from eigenfaces.errors import DataError
 from eigenfaces.recognition.matching import Matcher, spread_of, without_skipped
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from eigenfaces.recognition.dimensions import Wanted
     from eigenfaces.recognition.fitting import Arrays
     from eigenfaces.recognition.settings import Settings
+    from eigenfaces.spectrum import Spectrum
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Model:
     settings: Settings
     split: str
     dims: int
-    spectrum: Floats  # every eigenvalue, those of the skipped and the dropped components too
+    spectrum: Spectrum  # of the skipped and the dropped components too
     arrays: Arrays  # what the method projects with; skipped components first, then the kept ones
     gallery: FaceSet
     projections: Floats
@@ -62,12 +62,12 @@ class Model:
     @property
     def eigenvalues(self) -> Floats:
         """The eigenvalues of the kept components."""
-        return self.spectrum[self.settings.skip :][: self.dims]
+        return self.spectrum.eigenvalues[self.settings.skip :][: self.dims]
 
     @property
     def energies(self) -> Floats:
         """The share of the whole energy in the first 1, 2 .. kept components."""
-        return kl.cumulative_energy(self.spectrum, self.settings.skip)[: self.dims]
+        return self.spectrum.energies(self.settings.skip)[: self.dims]
 
     @property
     def energy(self) -> float:
@@ -103,11 +103,20 @@ class Model:
 def build_model(gallery: FaceSet, split: str, settings: Settings, wanted: Wanted) -> Model:
     """Fit the recogniser to the gallery, keeping the most dimensions that are asked for."""
     method, pool = load_method(settings.method), Pool(gallery, settings.features)
-    fit = method.fit(pool, np.arange(len(gallery)), settings)
-    dims = wanted.settle(fit.eigenvalues, settings)[-1]
+    fit = method.fit(pool, np.arange(len(gallery)), settings, wanted.need(settings))
+    dims = wanted.settle(fit.spectrum, settings)[-1]
     arrays = fit.arrays(settings.skip + dims)
-    points = without_skipped(method.project(arrays, pool.rows), settings, dims)
+    if fit.shortcut and method.reduces:
+        points, _ = fit.shortcut(np.arange(0), settings.skip + dims)
+        # Its axes may point either way. The image farthest along each shows which.
+        farthest, axes = np.abs(points).argmax(axis=0), np.arange(points.shape[1])
+        points *= np.sign(
+            points[farthest, axes] * method.project(arrays, pool.rows[farthest]).diagonal()
+        )
+    else:
+        points = method.project(arrays, pool.rows)
+    points = without_skipped(points, settings, dims)
     enrolled = np.zeros(len(gallery), bool)
     return Model(
-        settings, split, dims, fit.eigenvalues, arrays, gallery, points, spread_of(points), enrolled
+        settings, split, dims, fit.spectrum, arrays, gallery, points, spread_of(points), enrolled
     )

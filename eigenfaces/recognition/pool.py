@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eigenfaces import kl
-from eigenfaces.arrays import slices
+from eigenfaces.arrays import slices, take
+from eigenfaces.parallel import Item, Result, do_each
 from eigenfaces.products import inner_products
-from eigenfaces.progress import track
+from eigenfaces.progress import quietly, track
 from eigenfaces.recognition.plugins import load_features
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
     from eigenfaces.arrays import Floats, Integers, Pixels, Samples
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.recognition.fitting import Points
+    from eigenfaces.spectrum import Need
 
 _PIXELS_AT_ONCE = 2**19
 _MOST_SHARED_PRODUCTS = 50_000_000
+_MOST_SIDE_BY_SIDE = 4000  # images; a larger fit keeps every core busy by itself
 
 
 class Pool:
@@ -40,22 +43,40 @@ class Pool:
         fits = reused is not None and len(faces) * len(reused) <= _MOST_SHARED_PRODUCTS
         self._reused = reused if fits else None
 
+    @property
+    def shares_products(self) -> bool:
+        return self._reused is not None
+
     @cached_property
     def mirrored_rows(self) -> Samples:
         return describe(self.faces.images[:, :, ::-1], self._features_name)
 
+    def do_each(
+        self, fit: Callable[[Item], Result], items: Sequence[Item], label: str
+    ) -> list[Result]:
+        """Run many fits. The first goes alone, and fills in what the pool computes once."""
+        first = fit(items[0])
+        if self._reused is None or len(self._reused) > _MOST_SIDE_BY_SIDE:
+            return [first, *(quietly(fit, item) for item in track(items[1:], label))]
+        seconds = len(items) * len(self._reused) ** 2 * 1e-7
+        return [first, *do_each(fit, items[1:], label, seconds=seconds)]
+
     def products(self, places: Integers, train: Integers) -> Floats:
         if self._reused is not None:
-            return self._shared_products[places][:, np.searchsorted(self._reused, train)]
-        rows = self.rows[train]
-        return inner_products(rows if places is train else self.rows[places], rows)
+            return take(self._shared_products, places).take(
+                np.searchsorted(self._reused, train), axis=1
+            )
+        rows = take(self.rows, train)
+        return inner_products(rows if places is train else take(self.rows, places), rows)
 
-    def solve_kl(self, train: Integers, center: bool) -> tuple[kl.Route, Points]:
+    def solve_kl(
+        self, train: Integers, center: bool, need: Need | None = None
+    ) -> tuple[kl.Route, Points]:
         n_features = self.rows.shape[1]
         if self._reused is None or len(train) >= n_features:
-            route = kl.solve(self.rows[train], center)
-            return route, lambda others, n: route.projections(self.rows[others], n)
-        gram = kl.Gram.solve(self.products(train, train), n_features, center)
+            route = kl.solve(take(self.rows, train), center, need)
+            return route, lambda others, n: route.projections(take(self.rows, others), n)
+        gram = kl.Gram.solve(self.products(train, train), n_features, center, need)
         return kl.GramRoute(gram, self.rows[train], center), lambda others, n: (
             gram.own_projections(n),
             gram.project(self.products(others, train), n),
@@ -71,11 +92,11 @@ class Pool:
 def describe(images: Pixels, features: str) -> Samples:
     """Return a row of features for each image."""
     n_images, height, width = images.shape
-    if features == "pixels":
-        return images.reshape(n_images, height * width)
-    batches = slices(n_images, min(64, _PIXELS_AT_ONCE // (height * width)))
     describe_some = load_features(features).describe
-    parts: list[NDArray[Any]] = [
-        describe_some(images[some]) for some in track(batches, "Describing")
-    ]
+    if load_features(features).is_a_view:
+        return describe_some(images)
+    batches = slices(n_images, min(64, _PIXELS_AT_ONCE // (height * width)))
+    parts: list[NDArray[Any]] = do_each(
+        lambda some: describe_some(images[some]), batches, "Describing", seconds=images.size * 2e-8
+    )
     return np.concatenate(parts)

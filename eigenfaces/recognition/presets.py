@@ -3,7 +3,6 @@
 from typing import TypedDict
 
 PRESETS = {"accurate": {"features": "gradients", "method": "robust", "metric": "cosine"}}
-KERNELS = ("rbf", "poly")
 
 
 class Recogniser(TypedDict, total=False):

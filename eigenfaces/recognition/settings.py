@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from eigenfaces.choices import KERNELS
 from eigenfaces.errors import UsageError
 from eigenfaces.recognition.metrics import METRICS
 from eigenfaces.recognition.plugins import check_choice, load_features, load_method
-from eigenfaces.recognition.presets import KERNELS, PRESETS, Recogniser
+from eigenfaces.recognition.presets import PRESETS, Recogniser
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ Distances among the images that a basis was fitted to say little about a strange
 is fitted again with some people left out, and they play the strangers.
 """
 
-from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +11,6 @@ import numpy as np
 from eigenfaces.arrays import Floats, Integers, Mask
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import DataError
-from eigenfaces.progress import track
 from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.face_check import FaceCheck
 from eigenfaces.recognition.pool import Pool
@@ -50,25 +48,28 @@ def calibrate(gallery: FaceSet, enrolled: Mask, settings: Settings, dims: int) -
     strangers = _spread(everyone, _MOST_STRANGERS)
     pool = Pool(gallery, settings.features, reused=fitted)
 
-    distances: list[float] = []
-    played: set[int] = set()
-    for fold in track(range(_FOLDS), "Calibrating"):
+    def to_nearest_other(fold: int) -> dict[int, float]:
+        """Return each of the fold's strangers' distance to the nearest other person."""
         in_fold = people % _FOLDS == fold
         left_out, kept = strangers[in_fold[strangers]], fitted[~in_fold[fitted]]
         if not (len(left_out) and len(kept)):
-            continue
-        with suppress(DataError):  # The people kept may be too few to fit.
+            return {}
+        try:
             trial = run_trial(pool, kept, everyone, settings, Wanted([dims], or_fewer=True))
-            # The whole gallery is searched, as a stranger finds a nearer face among more.
-            matcher = trial.matcher._replace(points=trial.probes, people=people)
-            to_gallery = np.vstack(list(matcher.distances(trial.probes[left_out])))
-            to_gallery[people[left_out, None] == people] = np.inf
-            distances += to_gallery.min(axis=1).tolist()
-            played |= set(people[left_out].tolist())
+        except DataError:  # The people kept are too few to fit.
+            return {}
+        # The whole gallery is searched, as a stranger finds a nearer face among more.
+        matcher = trial.matcher._replace(points=trial.probes, people=people)
+        to_gallery = matcher.distances(trial.probes[left_out])
+        to_gallery[people[left_out, None] == people] = np.inf
+        return dict(zip(left_out.tolist(), to_gallery.min(axis=1).tolist(), strict=True))
 
+    folds = pool.do_each(to_nearest_other, range(_FOLDS), "Calibrating")
+    distances = {place: distance for fold in folds for place, distance in fold.items()}
     faces = np.concatenate([fitted, np.flatnonzero(enrolled)])
     face_check = FaceCheck.fit(gallery.images[faces], people[faces])
-    return Thresholds(np.sort(distances), len(played), face_check)
+    n_people = len(set(people[list(distances)].tolist()))
+    return Thresholds(np.sort(list(distances.values())), n_people, face_check)
 
 
 def _sample(places: Integers, people: Integers) -> Integers:

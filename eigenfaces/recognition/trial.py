@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from eigenfaces import kl
 from eigenfaces.arrays import Floats, Integers
 from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.matching import Matcher, spread_of, without_skipped
@@ -22,8 +21,8 @@ def run_trial(
     pool: Pool, train: Integers, test: Integers, settings: Settings, wanted: Wanted
 ) -> Trial:
     method = load_method(settings.method)
-    fit = method.fit(pool, train, settings)
-    sweep = wanted.settle(fit.eigenvalues, settings)
+    fit = method.fit(pool, train, settings, wanted.need(settings))
+    sweep = wanted.settle(fit.spectrum, settings)
     n_components = settings.skip + sweep[-1]
     if fit.shortcut:
         both = fit.shortcut(test, n_components)
@@ -32,4 +31,4 @@ def run_trial(
         both = method.project(arrays, pool.rows[train]), method.project(arrays, pool.rows[test])
     gallery, probes = (without_skipped(points, settings, sweep[-1]) for points in both)
     matcher = Matcher(settings, sweep[-1], gallery, pool.people[train], spread_of(gallery))
-    return Trial(matcher, probes, sweep, kl.cumulative_energy(fit.eigenvalues, settings.skip))
+    return Trial(matcher, probes, sweep, fit.spectrum.energies(settings.skip))

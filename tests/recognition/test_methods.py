@@ -127,7 +127,7 @@ def test_mahalanobis_is_distance_after_whitening(small, metric, plain):
     peer = PCA(10, whiten=True, svd_solver="full").fit(model.gallery.rows)
     expected = cdist(peer.transform(small.rows), peer.transform(model.gallery.rows), plain)
     to_n = 35 / 34 if metric == "mahalanobis" else 1  # scikit-learn divides by N - 1.
-    found = np.vstack(list(model.matcher().distances(model.project(small))))
+    found = model.matcher().distances(model.project(small))
     assert_allclose(found, expected * to_n, atol=1e-8)
 
 

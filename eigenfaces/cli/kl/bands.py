@@ -54,7 +54,7 @@ def bands(
     scene = load_scene(paths)
     with naming(first_few(paths, 1)):
         result = kl_bands(scene.bands, scene.nodata if nodata is None else nodata, scene.hidden)
-        kept = choose_dims(result.eigenvalues, len(scene.bands), dims, energy) or len(scene.bands)
+        kept = choose_dims(result.spectrum, len(scene.bands), dims, energy) or len(scene.bands)
     written = {output / name: write for name, write in component_files(result, scene, kept).items()}
     write_files(written, output)
     remove_leftovers(output, COMPONENT_FILES, keep=written)

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
+from eigenfaces.choices import KERNELS
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.kl import decimal_option, dims_option, energy_option
 from eigenfaces.errors import UsageError, naming
 from eigenfaces.files import Writer
-from eigenfaces.recognition.presets import KERNELS
 
 
 @click.command(
@@ -79,14 +79,6 @@ def table(
     outputs.plan(output, ".csv", ".txt")
     outputs.protect_files([*paths, *test_paths])
 
-    from eigenfaces.applications.table import (
-        KernelKL,
-        TableKL,
-        dims_to_keep,
-        kernel_kl,
-        kl_of_matrix,
-        kl_table,
-    )
     from eigenfaces.applications.table_study import study_table
     from eigenfaces.datasets import samples
     from eigenfaces.datasets.tables import read_table
@@ -105,18 +97,19 @@ def table(
             outputs.note(
                 f"The first column of {each.source} only counts the rows, and is left out."
             )
+        for line in each.cells.doubtful_titles:
+            outputs.note(f"Line {line} of {each.source} is taken for a title, and is left out.")
 
-    center = center is None
     with naming(training.source):
-        transform: TableKL | KernelKL
-        if kernel:
-            transform = kernel_kl(training.values, kernel, gamma=gamma, center=center, ddof=ddof)
-        elif covariance:
-            transform = kl_of_matrix(training.values)
-        else:
-            transform = kl_table(training.values, center=center, ddof=ddof)
         study = study_table(
-            [training, *tests], transform, dims_to_keep(transform, dims, energy), center
+            [training, *tests],
+            dims=dims,
+            energy=energy,
+            center=center is not False,
+            ddof=ddof,
+            is_matrix=covariance,
+            kernel=kernel,
+            gamma=gamma,
         )
 
     written: dict[Path, Writer] = {output: rows_writer(study, rebuilt)} if output else {}

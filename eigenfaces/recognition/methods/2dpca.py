@@ -4,29 +4,27 @@ A component is a column with a value for each line. The default distance is the 
 columns' Euclidean distances.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from eigenfaces import kl
-from eigenfaces.recognition.fitting import Fit, Method
+from eigenfaces.arrays import Floats, Integers, Samples, take
+from eigenfaces.eigen import eigenpairs, fix_signs
+from eigenfaces.products import inner_products
+from eigenfaces.recognition.fitting import Arrays, Fit, Method
+from eigenfaces.recognition.pool import Pool
+from eigenfaces.recognition.settings import Settings
+from eigenfaces.spectrum import Need
 
-if TYPE_CHECKING:
-    from eigenfaces.arrays import Floats, Integers, Samples
-    from eigenfaces.recognition.fitting import Arrays
-    from eigenfaces.recognition.pool import Pool
-    from eigenfaces.recognition.settings import Settings
 
-
-def fit(pool: Pool, train: Integers, settings: Settings) -> Fit:
-    rows = pool.rows[train]
-    mean = rows.mean(axis=0) * settings.center
-    route = kl.solve((rows - mean).reshape(-1, pool.faces.width), center=False)
-    # The image scatter is divided by the number of images, not of lines.
-    eigenvalues = route.eigenvalues * pool.faces.height
-    return Fit(eigenvalues, lambda n: {"mean": mean, "basis": route.transform(n).basis})
+def fit(pool: Pool, train: Integers, settings: Settings, need: Need | None) -> Fit:
+    rows, n_images = take(pool.rows, train), len(train)
+    columns = rows.reshape(-1, pool.faces.width).T
+    sums = rows.sum(axis=0, dtype=np.float64) if settings.center else np.zeros(rows.shape[1])
+    total = sums.reshape(-1, pool.faces.width)
+    # The mean of (A - mean)ᵀ(A - mean) over the images A, in whole numbers until the division.
+    scatter = (n_images * inner_products(columns, columns) - total.T @ total) / n_images**2
+    spectrum, vectors = eigenpairs(scatter, columns.shape[1], need)
+    axes = fix_signs(vectors.T.copy())
+    return Fit(spectrum, lambda n: {"mean": sums / n_images, "basis": axes[:n]})
 
 
 def project(arrays: Arrays, rows: Samples) -> Floats:

@@ -4,37 +4,31 @@ It learns from mirror images too, fades whatever part of a face is far from ever
 all the axes of the whitened space, not only those that part the people trained on.
 """
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 from eigenfaces import kl
-from eigenfaces.recognition.fitting import Fit, Method, check_rank
-from eigenfaces.recognition.whitening import person_means, whitening
-
-if TYPE_CHECKING:
-    from eigenfaces.arrays import Floats, Integers, Samples
-    from eigenfaces.recognition.fitting import Arrays
-    from eigenfaces.recognition.pool import Pool
-    from eigenfaces.recognition.settings import Settings
+from eigenfaces.arrays import Floats, Integers, Samples
+from eigenfaces.recognition.fitting import Arrays, Fit, Method, count_axes, project_on_basis
+from eigenfaces.recognition.pool import Pool
+from eigenfaces.recognition.settings import Settings
+from eigenfaces.spectrum import Need
+from eigenfaces.whitening import class_means, whitening
 
 _SHRINKAGE = 0.07
 _FADE_AT = 3.5  # times a cell's mean squared deviation, where it counts half
 
 
-def fit(pool: Pool, train: Integers, settings: Settings) -> Fit:
+def fit(pool: Pool, train: Integers, settings: Settings, need: Need | None) -> Fit:
     rows: Floats = np.vstack([pool.rows[train], pool.mirrored_rows[train]], dtype=np.float64)
     typical = rows.mean(axis=0)
     spreads = _cell_squares(rows - typical, len(typical) // pool.features.cell).mean(axis=0)
     faded = _faded(rows, typical, spreads)
 
     route = kl.solve(faded, settings.center)
-    points, _ = route.projections(faded[:0], check_rank(route.eigenvalues))
-    means, of_point = person_means(points, np.tile(pool.people[train], 2))
+    points, _ = route.projections(faded[:0], count_axes(route.spectrum))
+    means, of_point = class_means(points, np.tile(pool.people[train], 2))
     whiten = whitening(points - means[of_point], _SHRINKAGE)
-    whitened = kl.solve(points @ whiten, center=False)
+    whitened = kl.solve(points @ whiten, center=False, need=need)
 
     def arrays(n: int) -> Arrays:
         transform = route.mixed(whiten @ whitened.transform(n).basis.T)
@@ -45,12 +39,12 @@ def fit(pool: Pool, train: Integers, settings: Settings) -> Fit:
             "basis": transform.basis,
         }
 
-    return Fit(whitened.eigenvalues, arrays)
+    return Fit(whitened.spectrum, arrays)
 
 
 def project(arrays: Arrays, rows: Samples) -> Floats:
     faded = _faded(rows, arrays["typical"], arrays["spreads"])
-    return kl.project(faded, arrays["mean"], arrays["basis"])
+    return project_on_basis(arrays, faded)
 
 
 def _faded(rows: Samples, typical: Floats, spreads: Floats) -> Floats:

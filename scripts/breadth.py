@@ -1,0 +1,190 @@
+"""Times every command, and its Python function, on a small input and on one ten times larger.
+
+Usage: python scripts/breadth.py [WORD]...      (Linux or macOS)
+Given words, it runs only the commands that hold one of them.
+"""
+
+import os
+import shlex
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from processes import prepare, run_python
+
+SCALES = 1, 10
+
+
+def evaluating(**keywords):
+    options = " ".join(f"--{key} {value}" for key, value in keywords.items())
+    return f"evaluate --data faces {options}", f"evaluate(faces, **{keywords})"
+
+
+def reading(path, **keywords):
+    options = " ".join(f"--{key.replace('_', '-')} {value}" for key, value in keywords.items())
+    return f"inspect --data {path} {options}", f"load_faces({path!r}, **{keywords})"
+
+
+# A command and a Python expression. Both run among the files of `make_inputs`.
+JOBS = [
+    evaluating(),
+    evaluating(energy=0.9),
+    *(evaluating(method=name) for name in ("fisherfaces", "2dpca", "kernel", "none")),
+    evaluating(preset="accurate"),
+    *(evaluating(features=name) for name in ("equalized", "lbp", "gradients")),
+    *(evaluating(metric=name) for name in ("l1", "cosine", "mahalanobis", "mahcosine")),
+    evaluating(features="lbp", method="none", metric="chi2"),
+    evaluating(neighbors=5),
+    *(evaluating(split=name) for name in ("odd", "first:1..9", "kfold:5", "split.mat")),
+    evaluating(split="random:5", repeats=10),
+    evaluating(split="random:5", repeats=10, method="none"),
+    ("evaluate --data few --split loo", "evaluate(load_faces('few'), split='loo')"),
+    ("evaluate --data faces --model model.npz", "evaluate_model(model, faces)"),
+    ("evaluate --data faces --scores roc", "analyze(evaluate(faces, dims=100)).verification()"),
+    ("evaluate --data faces --scores open-set", "analyze(evaluate(faces, dims=100)).open_set"),
+    ("compare --data faces", "compare(faces)"),
+    ("report --data faces", None),
+    ("train --data faces -o new.npz", "save_model(train(faces), 'new.npz')"),
+    ("train --data faces -o new.npz --export matrices", None),
+    (
+        "train --data faces -o new.npz --preset accurate",
+        "save_model(train(faces, preset='accurate'), 'new.npz')",
+    ),
+    ("show-basis --data faces", None),
+    ("reconstruct --data faces", "reconstruct(train(faces), faces.select(slice(2)))"),
+    ("identify --model model.npz faces", "identify(model, faces)"),
+    (
+        "enroll --model model.npz Ann faces/s1/10.pgm",
+        "enroll(model, 'Ann', faces.select(slice(9, 10)))",
+    ),
+    *map(reading, ("faces", "flat", "faces.zip", "list.csv", "faces.mat", "faces.npz")),
+    reading("faces.npy", per_person=10),
+    reading("faces", size="32x32"),
+    ("inspect --data faces --sheet sheet.png --export copy", None),
+    ("kl table table.csv -o projected.csv", "kl_table(load_table('table.csv'))"),
+    (
+        "kl table table.csv --label-column last",
+        "class_directions((rows := load_table('table.csv'))[:, :-1], rows[:, -1])",
+    ),
+    ("kl table short.csv --kernel rbf", "kernel_kl(load_table('short.csv'))"),
+    ("kl bands scene.tif", "kl_bands(load_scene(['scene.tif']).bands)"),
+    ("kl compress photo.png", "save_compressed(compress(photo), 'photo.klz')"),
+    ("kl compress photo.png --columns -o columns.klz", "compress(photo, blocks=None)"),
+    ("kl compress photo.png --compare", None),
+    ("kl decompress photo.klz", "decompress(load_compressed('photo.klz'))"),
+    ("kl denoise photo.png", "denoise(photo, 'image')"),
+    ("kl denoise sound.wav", "denoise(sound, 'signal')"),
+    ("kl denoise traces.csv", "denoise(load_table('traces.csv'), 'traces')"),
+]
+
+
+def make_inputs(scale):
+    import shutil
+
+    import make_faces
+    import numpy as np
+    import soundfile
+    import tifffile
+    from PIL import Image
+    from scipy.io import savemat
+
+    import eigenfaces
+    from eigenfaces.cli.app import run
+
+    rng = np.random.default_rng(0)
+    make_faces.main("faces", 360 * scale, "80x100")
+    make_faces.main("few", 60 * scale, "80x100")
+    faces = eigenfaces.load_faces("faces")
+    Path("flat").mkdir()
+    for name, image in zip(faces.names, faces.images, strict=True):
+        Image.fromarray(image).save(f"flat/{name.replace('/', '_')[:-4]}.jpg")
+    shutil.make_archive("faces", "zip", "faces")
+    lines = (
+        f"faces/{name};{person}" for name, person in zip(faces.names, faces.labels, strict=True)
+    )
+    Path("list.csv").write_text("\n".join(lines))
+    np.save("faces.npy", faces.images)
+    for name in "faces.mat", "faces.npz":
+        run(["inspect", "--data", "faces", "--export", name])
+    savemat("split.mat", {"trainIdx": np.arange(1, len(faces), 2)})
+    eigenfaces.save_model(eigenfaces.train(faces), "model.npz")
+
+    classes = rng.integers(1, 4, (10_000 * scale, 1))
+    table = np.hstack([rng.normal(classes, 1, (len(classes), 10)), classes])
+    np.savetxt("table.csv", table, "%.5g", ",")
+    np.savetxt("short.csv", table[: 400 * scale], "%.5g", ",")
+    moments = np.arange(50_000 * scale)
+    sound = rng.normal(np.sin(moments / 5 + np.sin(moments / 900) * 20) / 4, 0.1)
+    soundfile.write("sound.wav", sound, 44_100)
+    np.savetxt(
+        "traces.csv", rng.normal(sound[: 2000 * scale, None], 0.1, (2000 * scale, 48)), "%.5g"
+    )
+    photo = np.block(
+        [list(row) for row in faces.images[: 30 * scale, None].reshape(-1, 6, 100, 80)]
+    )
+    Image.fromarray(photo).save("photo.png")
+    eigenfaces.save_compressed(eigenfaces.compress(photo), "photo.klz")
+    bands = [rng.normal(np.tile(photo, (2, 3)), 5).clip(0, 255) for _ in range(6)]
+    tifffile.imwrite("scene.tif", np.array(bands, np.uint8), photometric="minisblack")
+
+
+def time_expression(expression):
+    """Print the seconds that it takes with its inputs in memory, as in a notebook."""
+    import numpy as np
+    import soundfile
+    from PIL import Image
+
+    from eigenfaces import api
+
+    names = {name: getattr(api, name) for name in api.__all__}
+    names["faces"], names["model"] = api.load_faces("faces.npz"), api.load_model("model.npz")
+    names["photo"], names["sound"] = (
+        np.array(Image.open("photo.png")),
+        soundfile.read("sound.wav")[0],
+    )
+    start = time.perf_counter()
+    eval(expression, names)
+    print(time.perf_counter() - start)
+
+
+def main(words):
+    os.environ["PYTHONPATH"] = str(Path(__file__).parent)
+
+    def call(function, argument, folder):
+        code = f"import breadth; breadth.{function}({argument!r})"
+        return run_python("-c", code, folder=folder)
+
+    prepare("numpy", "scipy", "pillow")
+    print("| Command | Small, s | Large, s | Large, MiB | Python small, s | Python large, s |")
+    print("|---|--:|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = [Path(scratch, str(scale)) for scale in SCALES]
+        for scale, folder in zip(SCALES, folders, strict=True):
+            folder.mkdir()
+            call("make_inputs", scale, folder)
+        for command, expression in JOBS:
+            if words and not any(word in command for word in words):
+                continue
+            in_python = [
+                f"{float(call('time_expression', expression, folder).output):.2f}"
+                if expression
+                else ""
+                for folder in folders
+            ]
+            small, large = (
+                run_python("-m", "eigenfaces", *shlex.split(command), folder=folder)
+                for folder in folders
+            )
+            title = command.replace(" --data faces ", " ").strip()
+            cells = (
+                f"`{title}`",
+                f"{small.seconds:.2f}",
+                f"{large.seconds:.2f}",
+                f"{large.mebibytes:.0f}",
+            )
+            print(f"| {' | '.join([*cells, *in_python])} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
