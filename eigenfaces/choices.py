@@ -13,6 +13,14 @@ from eigenfaces.errors import UsageError
 DEFAULT_DIMS = range(10, 101)
 DEFAULT_SPLIT = "first:5"
 DEFAULT_FALSE_ACCEPT = 0.05
+SCORE_TITLES = {
+    "mistakes": "Mistakes",
+    "people": "Rate for each person",
+    "confusion": "Confusion matrix",
+    "cmc": "Rank-k recognition",
+    "roc": "Verification",
+    "open-set": "Open-set identification",
+}
 KERNELS = ("rbf", "poly")
 MAX_DIMS = 100_000
 MAX_SPLITS = 20_000
@@ -81,7 +89,8 @@ def parse_split(split: str) -> SplitRule:
         return SplitRule(text, text=text)
     if match := re.fullmatch(r"(first|random|kfold):(\d{1,5})(?:\.\.(\d{1,5}))?", text):
         kind, numbers = match[1], range(int(match[2]), int(match[3] or match[2]) + 1)
-        if numbers and (numbers[0] > 1 == len(numbers) if kind == "kfold" else numbers[0] > 0):
+        fewest, may_sweep = (2, False) if kind == "kfold" else (1, True)
+        if numbers and numbers[0] >= fewest and (may_sweep or len(numbers) == 1):
             last = f"..{numbers[-1]}" if len(numbers) > 1 else ""
             return SplitRule(kind, numbers, f"{kind}:{numbers[0]}{last}")
     elif split and os.path.exists(os.path.expanduser(split)):

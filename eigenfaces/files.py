@@ -1,8 +1,8 @@
 """Writes files whole or not at all."""
 
+import io
 import os
-import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +13,20 @@ from eigenfaces.progress import track
 Writer = Callable[[BinaryIO], object]
 
 _LOCK_SECONDS = 300
+
+
+class _NewFile(io.BufferedWriter):
+    """Hides its descriptor. Pillow would write there directly, and miss a disk that fills up."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(io.FileIO(os.fspath(path), "xb"))
+
+    def sync(self) -> None:
+        self.flush()
+        os.fsync(super().fileno())
+
+    def fileno(self) -> int:
+        raise io.UnsupportedOperation
 
 
 def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) -> None:
@@ -32,10 +46,9 @@ def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) 
             with _blaming(path):
                 drafts[path] = _draft_of(_through_links(path))
                 undo.callback(_quietly, drafts[path].unlink)
-                with drafts[path].open("xb") as file:
+                with _NewFile(drafts[path]) as file:
                     writers[path](file)
-                    file.flush()
-                    os.fsync(file.fileno())
+                    file.sync()
         for path, draft in drafts.items():
             with _blaming(path):
                 draft.replace(_through_links(path))
@@ -52,7 +65,7 @@ def write_folder(folder: Path, writers: Mapping[str, Writer]) -> None:
         undo.callback(rmtree, draft, ignore_errors=True)
         for name in track(list(writers), "Writing"):
             (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            with (draft / name).open("xb") as file:
+            with _NewFile(draft / name) as file:
                 writers[name](file)
         if target.is_dir():
             target.rmdir()
@@ -81,12 +94,10 @@ def locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def remove_leftovers(folder: Path, name_pattern: str, keep: Container[Path]) -> None:
-    """Remove the files of an earlier run that this one did not replace."""
-    with _blaming(folder):
-        for path in list(folder.iterdir()):
-            if re.fullmatch(name_pattern, path.name) and path not in keep:
-                path.unlink()
+def remove_files(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with _blaming(path):
+            path.unlink()
 
 
 def check_writable(path: Path, *, folder: bool = False) -> None:

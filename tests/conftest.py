@@ -1,4 +1,6 @@
 import json
+import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +69,17 @@ class Outcome(NamedTuple):
     err: str
 
 
+def _check_drawn(plot):
+    if plot.suffix.lower() == ".png":
+        with Image.open(plot) as picture:
+            assert np.asarray(picture.convert("L")).std() > 5
+    else:
+        assert plot.read_bytes().startswith(
+            {".svg": b"<?xml", ".pdf": b"%PDF"}[plot.suffix.lower()]
+        )
+        assert plot.stat().st_size > 1000
+
+
 class CommandLine:
     def __init__(self, capsys, folder):
         self._capsys, self._folder = capsys, folder
@@ -74,6 +87,8 @@ class CommandLine:
     def __call__(self, *arguments):
         outcome = self._run(arguments)
         assert outcome.status == 0, outcome.err
+        if "--plot" in arguments:
+            _check_drawn(Path(arguments[arguments.index("--plot") + 1]))
         return outcome
 
     def json(self, *arguments):
@@ -99,6 +114,17 @@ class CommandLine:
 @pytest.fixture
 def cli(capsys, tmp_path):
     return CommandLine(capsys, tmp_path)
+
+
+@pytest.fixture
+def process():
+    """Return the arguments that run a command as a process of its own, after some `first` code."""
+
+    def command(*arguments, first=""):
+        script = f"{first}\nfrom eigenfaces.__main__ import main\nmain()"
+        return [sys.executable, "-c", script, *map(str, arguments)]
+
+    return command
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ def denoise(
         some = tiles[:: ceil(len(tiles) / _TILES_TO_ESTIMATE)]
         noise = _typical_noise(_rows(array[tile], cutting) for tile in some)
 
-    def denoise_tile(tile: Region) -> tuple[Floats, Floats, int]:
+    def denoise_tile(tile: Region) -> tuple[NDArray[Any], NDArray[Any], int]:
         part = array[tile]
         rows, kept, trust = _drop_noise(_rows(part, cutting), noise, dims)
         places = _places(part.shape, cutting)

@@ -12,6 +12,7 @@ from eigenfaces.applications.compression import (
     Picture,
     cut_blocks,
     join_blocks,
+    psnr,
 )
 from eigenfaces.arrays import Floats, as_levels
 from eigenfaces.spectrum import Spectrum
@@ -23,6 +24,7 @@ class Truncation(NamedTuple):
     name: str
     errors: Floats  # the mean squared error of a value, keeping 0, 1, 2 .. coefficients
     picture: Picture  # with as many coefficients as the compressed one keeps
+    psnr: float  # of that picture
 
 
 def compare_transforms(picture: Picture, coded: Compressed) -> list[Truncation]:
@@ -44,7 +46,8 @@ def compare_transforms(picture: Picture, coded: Compressed) -> list[Truncation]:
         restored = as_levels(mean + back(coefficients), picture.dtype)
         ranked = np.pad(energies[order], (0, rows.shape[1] - len(order)))
         errors = Spectrum(ranked).truncation_errors() / rows.shape[1]
-        results.append(Truncation(name, errors, join_blocks(restored, coded.shape, coded.block)))
+        truncated = join_blocks(restored, coded.shape, coded.block)
+        results.append(Truncation(name, errors, truncated, psnr(picture, truncated)))
     return results
 
 

@@ -10,7 +10,8 @@ from eigenfaces import __version__
 from eigenfaces.cli.bars import progress_bars
 from eigenfaces.cli.groups import LazyGroup
 from eigenfaces.cli.options import examples
-from eigenfaces.errors import EigenfacesError, UsageError
+from eigenfaces.cli.streams import print_text
+from eigenfaces.errors import EigenfacesError, UsageError, unreadable
 from eigenfaces.output.text import printable
 
 
@@ -37,7 +38,7 @@ def app() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run one command. Return 0, 1 for bad data or 2 for bad usage."""
-    for stream in (sys.stdout, sys.stderr):
+    for stream in (sys.stdout, sys.stderr):  # For the help, which click prints.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
@@ -48,7 +49,7 @@ def run(arguments: list[str]) -> int:
         ):
             app.invoke(context)
         for note in context.meta.get("notes", []):
-            click.echo(printable(note), err=True)
+            print_text(f"{printable(note)}\n", sys.stderr)
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.UsageError as error:
@@ -60,7 +61,9 @@ def run(arguments: list[str]) -> int:
     except MemoryError:
         return _fail("There is not enough memory. Use fewer or smaller images.", 1)
     except OSError as error:
-        # Files report their own errors, so this is stdout. Python would flush it again at exit.
+        if error.filename:
+            return _fail(unreadable(error.filename, error), 1)
+        # This is stdout, which Python would flush again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return 1
@@ -69,5 +72,5 @@ def run(arguments: list[str]) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    click.echo(f"Error: {printable(message)}", err=True)
+    print_text(f"Error: {printable(message)}\n", sys.stderr)
     return status

@@ -63,5 +63,4 @@ def compare(
         from eigenfaces.output.score_plots import comparison_plot
 
         files[plot] = outputs.plot_writer(comparison_plot(entries), plot)
-    outputs.note_caveats(entries[-1].evaluation, output_format)
     outputs.deliver(comparison_printout(entries, sets), output_format, output, files)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from eigenfaces.choices import SCORE_TITLES
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.files import Writer
 
@@ -24,7 +25,7 @@ from eigenfaces.files import Writer
 @options.model()
 @click.option(
     "--scores",
-    type=click.Choice(["people", "confusion", "mistakes", "cmc", "roc", "open-set"], False),
+    type=click.Choice(list(SCORE_TITLES), False),
     help="In place of the sweep, look closely at the largest of --dims.",
 )
 @options.plot
@@ -54,7 +55,7 @@ def evaluate(
         from eigenfaces.output.scores import scores_printout
 
         analysis = analyze_experiment(job.experiment, job.settings, job.wanted)
-        result, printout = analysis.evaluation, scores_printout(scores, analysis, job.sets)
+        printout = scores_printout(scores, analysis, job.sets)
         if plot:
             from eigenfaces.output.score_plots import PLOTS
 
@@ -69,5 +70,4 @@ def evaluate(
             from eigenfaces.output.plots import rate_plot
 
             files[plot] = outputs.plot_writer(rate_plot(result), plot)
-    outputs.note_caveats(result, output_format)
     outputs.deliver(printout, output_format, output, files)

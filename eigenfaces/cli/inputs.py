@@ -68,6 +68,7 @@ def wanted_dims(recipe: Recipe) -> Wanted:
 def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = False) -> FaceSet:
     from eigenfaces.datasets.loading import load_faces
     from eigenfaces.datasets.names import is_excluded
+    from eigenfaces.datasets.request import BY_PATTERN, BY_RUNS
 
     if data["path"]:
         protect(data["path"])
@@ -78,8 +79,8 @@ def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = Fa
 
     found_by = faces.reading.labels_found_by
     for given, option in (
-        (data["per_person"], "--per-person"),
-        (data["label_pattern"], "--label-pattern"),
+        (data["per_person"], BY_RUNS),
+        (data["label_pattern"], BY_PATTERN),
     ):
         if given and found_by != option:
             note(f"{option} was not used: the labels of {faces.source} come from {found_by}.")

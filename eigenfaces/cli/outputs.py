@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+import re
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,14 +13,14 @@ from typing import TYPE_CHECKING
 
 import click
 
+from eigenfaces.cli.streams import print_text
 from eigenfaces.errors import UsageError
-from eigenfaces.files import Writer, check_writable, write_files
+from eigenfaces.files import Writer, check_writable, remove_files, write_files
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from PIL.Image import Image
 
-    from eigenfaces.experiments.evaluation import Evaluation
     from eigenfaces.output.formats import Printout
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -49,7 +51,11 @@ def plan_printout(path: Path | None, picture_option: str) -> None:
 
 
 def protect_files(inputs: Iterable[str | Path]) -> None:
-    existing = {_identity(path): path for path in _planned().values() if os.path.isfile(path)}
+    _refuse_inputs(_planned().values(), inputs)
+
+
+def _refuse_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path]) -> None:
+    existing = {_identity(path): path for path in outputs if os.path.isfile(path)}
     for each in inputs if existing else ():
         with suppress(OSError):  # Whoever reads it will say what is wrong.
             if path := existing.get(_identity(each)):
@@ -63,7 +69,7 @@ def protect(source: str | Path) -> None:
     source = Path(os.path.realpath(source))
     protect_files([source, *source.parents])  # One of those may be a ZIP.
     for target, path in _planned().items():
-        inside = source.is_dir() and target.is_relative_to(source)
+        inside = os.path.isdir(source) and target.is_relative_to(source)
         if inside and target.suffix.lower() not in _NEVER_READ_AS_FACES:
             raise UsageError(
                 f"{path} is inside the folder being read, and would be taken for part of the data. "
@@ -85,16 +91,22 @@ def deliver(
     write_files(files)
     for path in files:
         note(f"Wrote {path}.")
-    click.echo(printout.render(output_format), nl=False)
-
-
-def note_caveats(evaluation: Evaluation, output_format: str) -> None:
-    """CSV has no place for what the table and JSON say beside the rates."""
-    from eigenfaces.output.conditions import caveats
-
     if output_format == "csv":
-        for heading, caveat in caveats(evaluation).items():
+        for heading, caveat in printout.caveats.items():
             note(f"{heading}: {caveat}.")
+    print_text(printout.render(output_format), sys.stdout, is_csv=output_format == "csv")
+
+
+def replace_in_folder(
+    folder: Path, writers: Mapping[str, Writer], name_pattern: str, inputs: Sequence[str | Path]
+) -> list[Path]:
+    """Write files by name, and remove an earlier run's others, which would pass for this one's."""
+    files = {folder / name: write for name, write in writers.items()}
+    earlier = [path for path in folder.glob("*") if re.fullmatch(name_pattern, path.name)]
+    _refuse_inputs([*earlier, *files], inputs)
+    write_files(files, folder)
+    remove_files(set(earlier) - set(files))
+    return list(files)
 
 
 def sheet_writer(sheet: Image, texts: list[str]) -> Writer:
@@ -124,7 +136,8 @@ def command_line(*arguments: object) -> str:
 
 
 def _note_missing_font(texts: list[str]) -> None:
-    from eigenfaces.output.fonts import chinese_font, is_chinese
+    from eigenfaces.datasets.names import is_chinese
+    from eigenfaces.output.fonts import chinese_font
 
     if any(map(is_chinese, texts)) and not chinese_font():
         note("The picture has no font for the Chinese names. Install Noto Sans CJK.")

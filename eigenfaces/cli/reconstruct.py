@@ -61,28 +61,23 @@ def reconstruct(
     else:
         job = inputs.read_job(data, test_path, recipe, must_test=False)
         model = training.train_on(job.experiment, job.settings, job.wanted)
-        unseen = job.experiment.faces.select(job.experiment.splits[0].tests)
+        unseen = job.experiment.held_out
 
-    results, trained = [], []
-    fitted = model.gallery.select(~model.enrolled)
-    for face in _choose(photo, model, unseen):
-        results += reconstruction.reconstruct(
-            model, face, dims=recipe["dims"], energy=recipe["energy"]
-        )
-        trained.append(overlap.count_copies(fitted, face) > 0)
-    sheet = outputs.sheet_writer(reconstruction_sheet(results, trained), [photo or ""])
-    outputs.deliver(reconstruction_printout(results, trained), output_format, files={output: sheet})
+    results = reconstruction.reconstruct(
+        model, _choose(photo, model, unseen), dims=recipe["dims"], energy=recipe["energy"]
+    )
+    sheet = outputs.sheet_writer(reconstruction_sheet(results), [photo or ""])
+    outputs.deliver(reconstruction_printout(results), output_format, files={output: sheet})
 
 
-def _choose(photo: str | None, model: Model, unseen: FaceSet) -> list[FaceSet]:
-    """Return the faces to rebuild, each as a set of one."""
+def _choose(photo: str | None, model: Model, unseen: FaceSet) -> FaceSet:
     if photo is None:
-        return [faces.select(slice(1)) for faces in (model.gallery, unseen) if faces]
+        return model.gallery.select(slice(1)).followed_by(unseen.select(slice(1)))
     if not os.path.exists(photo):
         for faces in model.gallery, unseen:
             if named := faces.select(faces.names == photo.replace("\\", "/")):
-                return [named.select(slice(1))]
+                return named.select(slice(1))
     photos = inputs.read_photos([photo], model)
     if len(photos) > 1:
         raise UsageError(f"{photo} stands for {len(photos)} images. Name one.")
-    return [photos]
+    return photos

@@ -6,7 +6,6 @@ import click
 
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.errors import UsageError
-from eigenfaces.files import remove_leftovers, write_files
 
 _DEFAULT_COUNT = 16
 
@@ -47,7 +46,7 @@ def show_basis(
     from eigenfaces.output.basis import EIGENFACE_FILES, basis_files
     from eigenfaces.output.model import basis_printout
 
-    if count and recipe["dims"] is recipe["energy"] is None:
+    if count and not (recipe["dims"] or recipe["energy"]):
         recipe["dims"] = [count]
     if model_path:
         model = inputs.read_model(model_path, recipe)
@@ -64,8 +63,6 @@ def show_basis(
         )
     count = count or min(_DEFAULT_COUNT, kept)
 
-    files = {output / name: write for name, write in basis_files(model, count).items()}
-    write_files(files, output)
-    # Eigenfaces of an earlier run would pass for part of this basis.
-    remove_leftovers(output, EIGENFACE_FILES, keep=files)
-    outputs.deliver(basis_printout(model, count, list(files)), output_format)
+    read = [model_path] if model_path else []
+    files = outputs.replace_in_folder(output, basis_files(model, count), EIGENFACE_FILES, read)
+    outputs.deliver(basis_printout(model, count, files), output_format)

@@ -1,6 +1,5 @@
 """`eigenfaces train`"""
 
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -53,21 +52,19 @@ def train(
 
     sets, experiment, settings, wanted = inputs.read_job(data, test_path, recipe, must_test=False)
     wanted = wanted._replace(all_eigenvalues=bool(export))
-    model = replace(
-        train_on(experiment, settings, wanted), false_accept=false_accept or DEFAULT_FALSE_ACCEPT
-    )
-    held_out = experiment.faces.select(experiment.splits[0].tests)
+    model = train_on(experiment, settings, wanted, false_accept or DEFAULT_FALSE_ACCEPT)
     inputs.note_weak_thresholds(model)
     files: dict[Path, Writer] = {output: partial(write_model, model)}
     if export:
-        files |= {export / name: write for name, write in matrix_files(model, held_out).items()}
+        matrices = matrix_files(model, experiment.held_out)
+        files |= {export / name: write for name, write in matrices.items()}
     with locked(output):
         if not force:
             _check_nothing_is_lost(output)
         write_files(files, export)
 
     commands: list[list[object]] = [["show-basis"], ["identify", "PHOTO"]]
-    if held_out:
+    if experiment.splits[0].tests.any():
         commands.insert(0, ["evaluate", *_data_options(data, test_path)])
     advice = [outputs.command_line(name, "--model", output, *rest) for name, *rest in commands]
     outputs.deliver(

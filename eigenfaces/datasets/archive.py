@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -12,6 +12,7 @@ from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import DataError, explaining
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_DIRECTORY_ENTRY = b"PK\1\2"
 _UNPACK = "Unpack it and name the folder"
 
 
@@ -24,6 +25,9 @@ class ZipTree(Tree):
         limits.check_limit(path, sum(sizes), limits.MAX_UNPACKED_BYTES, "bytes unpacked", _UNPACK)
         if any(member.flag_bits & _ENCRYPTED for member in members):
             raise DataError(f"{path} needs a password. {_UNPACK}.")
+
+        with _blaming(path):
+            _check_directory(archive)
 
         prefix = "".join(f"{part}/" for part in inner.parts)
         self._members = {
@@ -53,6 +57,16 @@ def open_zip(path: Path, inner: Path) -> Iterator[Tree]:
         archive = zipfile.ZipFile(path)
     with archive:
         yield ZipTree(archive, path, inner)
+
+
+def _check_directory(archive: zipfile.ZipFile) -> None:
+    """The list of files has no checksum, and damage to it could hide images without a word."""
+    for member in archive.infolist():
+        if _DIRECTORY_ENTRY in member.comment + member.extra:
+            raise zipfile.BadZipFile("one entry has swallowed the next")
+        # Opening compares the name with the one beside the data.
+        with suppress(NotImplementedError):
+            archive.open(member).close()
 
 
 def _names(members: list[zipfile.ZipInfo], path: Path) -> list[str]:

@@ -124,7 +124,7 @@ def _heading(rows: list[list[str]]) -> tuple[int, list[str]]:
         """A row with numbers in it may be a slip in the data, and must differ from it plainly."""
         n_cells, n_numeric = counts[place]
         has_more_words = n_cells - n_numeric > width - n_numbers
-        opens_with_a_word = not looks_numeric(rows[place][0])
+        opens_with_a_word = not _NUMBER.match(rows[place][0])
         return n_numeric > 0 and has_more_words and n_cells != width and opens_with_a_word
 
     headers = list(filter(is_header, range(first_usual)))

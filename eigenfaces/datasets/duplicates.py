@@ -1,6 +1,7 @@
 """Finds images with identical pixels."""
 
-from collections.abc import Callable, Iterable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator
 
 from eigenfaces.arrays import Pixels
 
@@ -13,6 +14,13 @@ def identical_groups(*sets: Pixels) -> list[list[int]]:
     return sorted(
         group for some in alike for group in _groups(some, lambda place: rows[place].tobytes())
     )
+
+
+def copies_between(known: Pixels, new: Pixels) -> Iterator[tuple[list[int], list[int]]]:
+    """For each group of equal rows, yield its places among the known and among the new."""
+    for group in identical_groups(known, new):
+        n_known = bisect_left(group, len(known))
+        yield group[:n_known], [place - len(known) for place in group[n_known:]]
 
 
 def _groups(places: Iterable[int], key: Callable[[int], bytes]) -> list[list[int]]:

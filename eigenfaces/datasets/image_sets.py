@@ -12,7 +12,7 @@ from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.images import read_image
 from eigenfaces.datasets.labels import Labels, find_labels
 from eigenfaces.datasets.limits import check_set_size
-from eigenfaces.datasets.names import choose_people, folded, natural_key
+from eigenfaces.datasets.names import choose_people, folded, is_chinese, natural_key
 from eigenfaces.datasets.picking import pick_images
 from eigenfaces.datasets.request import Request
 from eigenfaces.datasets.tree import Tree
@@ -76,7 +76,7 @@ def _form(person: str) -> str:
     """s1 and s40 have one form, Ann and Bob Lee another, Chinese names a third."""
     if re.search(r"\d", person):
         return re.sub(r"\d+", "#", folded(person))
-    return "Chinese" if max(person) >= "\u2e80" else "words"
+    return "Chinese" if is_chinese(person) else "words"
 
 
 def _read_images(tree: Tree, names: list[str], size: Size | None) -> Pixels:

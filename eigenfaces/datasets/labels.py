@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from eigenfaces.datasets.names import COPY_MARK, folded, shared_length, spelled_as, stem_of
 from eigenfaces.datasets.patterns import pattern_advice, people_by_pattern
-from eigenfaces.datasets.request import Request
+from eigenfaces.datasets.request import BY_PATTERN, BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import DataError, first_few
 
@@ -22,12 +22,12 @@ class Labels(NamedTuple):
 def find_labels(tree: Tree, names: list[str], request: Request) -> Labels:
     """Label the images, whose `names` come in natural order."""
     if request.label_pattern:
-        people, found_by = _by_pattern(tree, names, request.label_pattern), "--label-pattern"
+        people, found_by = _by_pattern(tree, names, request.label_pattern), BY_PATTERN
     elif len({name.rpartition("/")[0] for name in names}) > 1:
         return _by_folder(tree, names, request)
     elif request.per_person:
         _check_no_gaps(tree, names, request.per_person)
-        people, found_by = in_runs(len(names), request.per_person, tree.source), "--per-person"
+        people, found_by = in_runs(len(names), request.per_person, tree.source), BY_RUNS
     elif (folder := _folder_name(tree, names[0], request)) in request.known_people:
         people, found_by = [folder] * len(names), "folder names"
     else:

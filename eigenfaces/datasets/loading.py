@@ -20,7 +20,7 @@ from eigenfaces.datasets.names import (
     natural_key,
     spelled_as,
 )
-from eigenfaces.datasets.request import Request
+from eigenfaces.datasets.request import BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree, walk_folder
 from eigenfaces.errors import DataError, UsageError, unreadable
 
@@ -73,7 +73,7 @@ def load_faces(
     if not known_people:
         return faces
     labels = spelled_as(known_people, faces.labels.tolist())
-    if faces.reading.labels_found_by == "--per-person" and people is None:
+    if faces.reading.labels_found_by == BY_RUNS and people is None:
         labels = _runs_as_known(labels, known_people, faces.source)
     return replace(faces, labels=np.array(labels))
 

@@ -12,7 +12,7 @@ from eigenfaces.datasets.array_files import Variables, read_variables
 from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.labels import in_runs
 from eigenfaces.datasets.limits import check_set_size
-from eigenfaces.datasets.request import Request
+from eigenfaces.datasets.request import BY_RUNS, Request
 from eigenfaces.errors import DataError, first_few
 
 _IMAGE_KEYS = ("images", "fea", "faces", "x", "data")
@@ -46,7 +46,7 @@ def read_matrices(path: Path, request: Request) -> FaceSet:
 
     found_by = f"the array {label_key}"
     if labels is None:
-        labels, found_by = in_runs(len(images), request.per_person or 1, str(path)), "--per-person"
+        labels, found_by = in_runs(len(images), request.per_person or 1, str(path)), BY_RUNS
     names = [f"image {number}" for number in range(1, len(images) + 1)]
     return FaceSet(images, np.array(labels), np.array(names), str(path), Reading(found_by))
 

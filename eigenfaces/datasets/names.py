@@ -27,6 +27,11 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
+def is_chinese(text: str) -> bool:
+    """Whether it holds a letter from the CJK blocks, or past them."""
+    return max(text, default="") >= "\u2e80"
+
+
 def person_key(name: str) -> tuple[str | int, ...]:
     """Equal for names that differ only in letter case or leading zeros, like S01 and s1."""
     parts = re.split(r"(\d{1,99})", folded(name))

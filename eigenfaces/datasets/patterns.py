@@ -35,6 +35,6 @@ def pattern_advice(names: list[str], wrapper: str = "") -> str:
         if all(people) and len(numbers) > 1:
             offer = f'"{pattern}" for {len(numbers)} ({first_few(list(numbers), 2)})'
             readings.setdefault(tuple(map(numbers.__getitem__, people)), offer)
-    # A reading with a person for every image comes last.
-    offers = [readings[key] for key in sorted(readings, key=lambda key: key[-1] == len(names) - 1)]
+    least_likely = tuple(range(len(names)))  # a person for every image
+    offers = [readings[key] for key in sorted(readings, key=lambda key: key == least_likely)]
     return f"Mark the people with --label-pattern{': ' if offers else ''}{'; '.join(offers[:3])}."

@@ -25,7 +25,9 @@ def pick_images(tree: Tree, exclude: Sequence[str] = ()) -> tuple[list[str], dic
     """Return the images' names in natural order, and why each other file is skipped."""
     skipped = {}
     for name in tree.names:
-        if reason := EXCLUDED if is_excluded(name, exclude) else _reason_to_skip(name):
+        if is_excluded(name, exclude):
+            skipped[name] = EXCLUDED
+        elif reason := _reason_to_skip(name):
             skipped[name] = reason
     skipped |= _not_images(tree, [name for name in tree.names if name not in skipped])
 

@@ -1,24 +1,15 @@
 """An image file with its colours and its depth kept."""
 
 import re
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile, ImageOps
+from PIL import ImageFile, ImageOps
 
 from eigenfaces.datasets.images import opened_image
-from eigenfaces.errors import DataError, UsageError
+from eigenfaces.errors import DataError
 
-FORMATS = {
-    ".png": "PNG",
-    ".tif": "TIFF",
-    ".tiff": "TIFF",
-    ".bmp": "BMP",
-    ".pgm": "PPM",
-    ".ppm": "PPM",
-    ".jpg": "JPEG",
-}
 _BITS_PER_SAMPLE = 258
 
 
@@ -53,18 +44,3 @@ def _check_nothing_is_lost(image: ImageFile.ImageFile, is_deep: bool, path: str)
     has_pages = getattr(image, "n_frames", 1) > 1 and image.format != "MPO"
     if has_pages or len(bits) > len(image.getbands()):
         raise DataError(f"{path} has more pages or bands than one picture. Save each by itself.")
-
-
-def write_picture(values: NDArray[Any], picture_format: str, file: BinaryIO) -> None:
-    image = Image.fromarray(np.ascontiguousarray(values))
-    if (image.mode not in ("L", "RGB") and picture_format == "JPEG") or (
-        image.mode in ("I;16", "LA") and picture_format == "BMP"
-    ):
-        raise UsageError(
-            f"{picture_format} cannot hold this depth or transparency. Use .png or .tif."
-        )
-    if image.mode == "I;16" and picture_format == "PPM":
-        image = image.convert("I")
-    image.save(
-        file, picture_format, **({"quality": 95} if picture_format in ("JPEG", "WEBP") else {})
-    )

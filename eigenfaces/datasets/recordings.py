@@ -1,28 +1,43 @@
-"""What `kl denoise` reads, and the way to write a result back in the same form."""
+"""What `kl denoise` reads, with all it takes to write a result back in the same form."""
 
-import csv
-import io
 import re
-from collections.abc import Callable
 from pathlib import Path
-from typing import BinaryIO, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from eigenfaces.arrays import Floats, as_levels
+from eigenfaces.arrays import Floats
 from eigenfaces.datasets.limits import MAX_DENOISED_VALUES, check_limit
 from eigenfaces.datasets.names import IMAGE_SUFFIXES
 from eigenfaces.datasets.tables import Table, read_table
 from eigenfaces.errors import DataError, UsageError, unreadable
 
 _FEWEST_TRACES = 8
+_UNKNOWN_LENGTH = 0x7FFF0000
+
+
+class PictureForm(NamedTuple):
+    original: NDArray[Any]  # with its transparency, which is carried over as it is
+    format: str
+
+
+class SoundForm(NamedTuple):
+    sample_rate: int
+    subtype: str
+    format: str
+
+
+class TableForm(NamedTuple):
+    table: Table
+    places: list[int]  # of the columns that hold the values
+    decimal_mark: str
 
 
 class Recording(NamedTuple):
     values: Floats
     kind: Literal["image", "signal", "traces"]
-    stored: Callable[[Floats], Floats]  # new values as the file would hold them
-    write: Callable[[Floats, BinaryIO], None]
+    form: PictureForm | SoundForm | TableForm
 
 
 def read_recording(path: Path, column: str | None, traces: bool, decimal: str | None) -> Recording:
@@ -41,23 +56,13 @@ def read_recording(path: Path, column: str | None, traces: bool, decimal: str | 
 
 
 def _image(path: Path) -> Recording:
-    from eigenfaces.datasets.pictures import read_picture, write_picture
+    from eigenfaces.datasets.pictures import read_picture
 
     values, picture_format = read_picture(str(path))
     _check_size(path, values.size)
-    # Transparency is carried over as it is.
     has_alpha = values.ndim == 3 and values.shape[2] in (2, 4)
-    colours = np.s_[..., :-1] if has_alpha else np.s_[...]
-
-    def stored(new: Floats) -> Floats:
-        return as_levels(new, values.dtype).astype(float)
-
-    def write(new: Floats, file: BinaryIO) -> None:
-        whole = values.copy()
-        whole[colours] = new
-        write_picture(whole, picture_format, file)
-
-    return Recording(values[colours].astype(float), "image", stored, write)
+    colours = values[..., :-1] if has_alpha else values
+    return Recording(colours.astype(float), "image", PictureForm(values, picture_format))
 
 
 def _sound(path: Path) -> Recording:
@@ -66,27 +71,23 @@ def _sound(path: Path) -> Recording:
     try:
         with path.open("rb") as file, soundfile.SoundFile(file) as sound:
             _check_size(path, sound.frames * sound.channels)
-            values = sound.read(always_2d=True)
+            values, log = sound.read(always_2d=True), sound.extra_info
     except OSError as error:
         raise DataError(unreadable(path, error)) from error
     except soundfile.SoundFileError as error:
         raise DataError(f"{path} is damaged or is no sound file. Save it again as WAV.") from error
 
-    def stored(new: Floats) -> Floats:
-        return new if sound.subtype in ("FLOAT", "DOUBLE") else new.clip(-1, 1)
-
-    def write(new: Floats, file: BinaryIO) -> None:
-        content = io.BytesIO()  # libsndfile would swallow the error of a full disk.
-        soundfile.write(content, new, sound.samplerate, sound.subtype, format=sound.format)
-        file.write(content.getbuffer())
-
-    return Recording(values, "signal", stored, write)
+    # A recorder that cannot go back writes a huge length, and is not cut off.
+    promised = re.search(r"^data : (\d+) \(should be", log, re.MULTILINE)
+    if promised and int(promised[1]) < _UNKNOWN_LENGTH:
+        raise DataError(f"{path} is cut off. Copy it again.")
+    return Recording(values, "signal", SoundForm(sound.samplerate, sound.subtype, sound.format))
 
 
 def _table(path: Path, column: str | None, traces: bool, decimal: str | None) -> Recording:
     table = read_table(path, decimal=decimal)
     is_one_row = len(table.cells.rows) == 1
-    if column is not None and table.width > 1:
+    if column is not None and table.width > 1:  # A --reference may be the bare signal.
         places = [table.find_column(column, "--column")]
     else:
         places = table.data_columns
@@ -96,26 +97,15 @@ def _table(path: Path, column: str | None, traces: bool, decimal: str | None) ->
             f"{path} has {len(places)} columns of values. Pick the signal with --column, or take "
             "them all as traces with --traces."
         )
-    cells = table.cells
-    mark = table.decimal_mark([row[place] for row in cells.rows for place in places])
-
-    def write(new: Floats, file: BinaryIO) -> None:
-        text = io.StringIO()
-        text.writelines(f"{line}\n" for line in cells.above)
-        writer = csv.writer(text, delimiter=cells.separator, lineterminator="\n")
-        for row, numbers in zip(cells.rows, new.reshape(len(cells.rows), -1).tolist(), strict=True):
-            spelled = (f"{number:.10g}".replace(".", mark) for number in numbers)
-            changed = dict(zip(places, spelled, strict=True))
-            writer.writerow(changed.get(place, cell) for place, cell in enumerate(row))
-        file.write(text.getvalue().encode("utf-8" if text.getvalue().isascii() else "utf-8-sig"))
-
+    mark = table.decimal_mark([row[place] for row in table.cells.rows for place in places])
     values = table.numbers(places).T if is_one_row else table.numbers(places)
-    return Recording(values, "signal" if values.shape[1] == 1 else "traces", lambda new: new, write)
+    kind: Literal["signal", "traces"] = "signal" if values.shape[1] == 1 else "traces"
+    return Recording(values, kind, TableForm(table, places, mark))
 
 
 def _is_time(table: Table, place: int) -> bool:
     """Whether a column is headed as time, or rises in even steps."""
-    if re.match(r"(?i)(time|t|date|sample|时间)\b", table.name(place)):
+    if re.fullmatch(r"(?i)(time|t|date|sample|时间)\b\D*", table.name(place)):
         return True
     steps = np.diff(table.numbers([place]).ravel())
     return len(steps) > 2 and bool(0 < steps.max() <= 1.1 * steps.min())

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from eigenfaces.choices import Size
 from eigenfaces.datasets.names import People
 
+# How labels were found, where the user said how.
+BY_RUNS, BY_PATTERN = "--per-person", "--label-pattern"
+
 
 class Request(NamedTuple):
     people: People | None = None

@@ -80,6 +80,15 @@ class Analysis:
         )
         return counts
 
+    def by_person(self) -> list[tuple[str, int, int]]:
+        """Return each tested person, their right answers and their tests."""
+        tested = self._person_in(self.tests.images)
+        right, totals = (
+            np.bincount(each, minlength=len(self.people)).tolist()
+            for each in (tested[self.right], tested)
+        )
+        return [row for row in zip(self.people, right, totals, strict=True) if row[2]]
+
     def mistakes(self) -> list[Mistake]:
         pairs = np.column_stack([self.tests.images, self.tests.taken_for])[~self.right]
         distinct, times = np.unique(pairs, axis=0, return_counts=True)
@@ -90,8 +99,11 @@ class Analysis:
         to_people = self.tests.to_people
         own = to_people[self._is_own_person()]
         # A tie counts against the right person, unless it was they who were named.
-        ranks = (to_people < own[:, None]).sum(axis=1)
-        ranks += ((to_people == own[:, None]).sum(axis=1) - 1) * ~self.right
+        nearer, tied = (
+            (to_people < own[:, None]).sum(axis=1),
+            (to_people == own[:, None]).sum(axis=1),
+        )
+        ranks = np.where(self.right, nearer, nearer + tied - 1)
         return np.cumsum(np.bincount(ranks, minlength=len(self.people))) / len(ranks)
 
     def verification(self) -> Curve:

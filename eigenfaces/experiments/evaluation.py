@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.experiment import Experiment, plan_experiment, plan_for_model
@@ -52,7 +55,12 @@ class Score:
         # With --energy, each split may need another number of dimensions.
         median_dims = sorted(dims)[len(dims) // 2]
         return cls(
-            median_dims, statistics.mean(energies), sum(corrects), sum(totals), rates, train_size
+            median_dims,
+            sum(energies) / len(energies),
+            sum(corrects),
+            sum(totals),
+            rates,
+            train_size,
         )
 
     @property
@@ -61,11 +69,11 @@ class Score:
 
     @property
     def mean(self) -> float:
-        return statistics.mean(self.rates)
+        return float(np.mean(self.rates))
 
     @property
     def std(self) -> float | None:
-        return statistics.standard_deviation(self.rates) if len(self.rates) > 1 else None
+        return float(np.std(self.rates, ddof=1)) if len(self.rates) > 1 else None
 
     @property
     def interval(self) -> tuple[float, float] | None:
@@ -73,6 +81,12 @@ class Score:
         if len(self.rates) in (1, self.total):
             return statistics.wilson_interval(self.correct, self.total)
         return None
+
+    @property
+    def error_bar(self) -> tuple[float, float]:
+        """The interval if there is one, or else a standard deviation each way from the mean."""
+        std = self.std or 0
+        return self.interval or (max(self.mean - std, 0), min(self.mean + std, 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +102,11 @@ class Evaluation:
     def best(self) -> Score:
         """The top score with the fewest dims. It is picked on the test set, so it flatters."""
         return max(self.scores, key=lambda score: score.rate)
+
+    @property
+    def by_size(self) -> list[list[Score]]:
+        """The scores of each training size; of the only one, unless sizes are swept."""
+        return [list(its) for _, its in groupby(self.scores, lambda score: score.train_size)]
 
     @cached_property
     def n_duplicates(self) -> int:

@@ -5,17 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
+from eigenfaces.arrays import Integers
 from eigenfaces.choices import DEFAULT_SPLIT, SplitRule, parse_split
 from eigenfaces.datasets.names import natural_key, spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.overlap import mask_of_images_in
 from eigenfaces.experiments.splits import Split, make_splits
+from eigenfaces.recognition.plugins import load_method
 from eigenfaces.recognition.pool import Pool
-from eigenfaces.recognition.trial import Trial, run_trial
+from eigenfaces.recognition.trial import Trial, run_trial, unreduced_trials
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
@@ -31,11 +34,16 @@ class Experiment(NamedTuple):
     rule: SplitRule
     splits: list[Split]
     repeats: int = 1
-    seed: int = 0
+    seed: int | None = 0  # unknown for a model
     model: Model | None = None  # if given, it stands in for fitting
     # Images that a model is not tried on: its own, and those of people it does not know.
     left_out_trained: int = 0
     left_out_strangers: int = 0
+
+    @property
+    def held_out(self) -> FaceSet:
+        """The images that the first split tests on."""
+        return self.faces.select(self.splits[0].tests)
 
     def run(
         self, settings: Settings, wanted: Wanted, score: Callable[[Split, Trial], Result]
@@ -47,10 +55,18 @@ class Experiment(NamedTuple):
         reused = np.arange(len(self.faces)) if len(self.splits) > 1 else None
         pool = Pool(self.faces, settings.features, reused)
 
-        def run_one(split: Split) -> Result:
-            return score(split, run_trial(pool, split.train, split.test, settings, wanted))
-
-        return pool.do_each(run_one, self.splits, "Splits")
+        trial_of: Callable[[Integers, Integers], Trial]
+        if (
+            not load_method(settings.method).reduces
+            and pool.shares_products
+            and len(self.splits) > 3
+        ):
+            trial_of = unreduced_trials(pool, settings, wanted)
+        else:
+            trial_of = partial(run_trial, pool, settings=settings, wanted=wanted)
+        return pool.do_each(
+            lambda split: score(split, trial_of(split.train, split.test)), self.splits, "Splits"
+        )
 
     def check_neighbors(self, settings: Settings) -> None:
         if settings.neighbors > (n_train := int(self.splits[0].trains.sum())):
@@ -68,7 +84,7 @@ class Experiment(NamedTuple):
 
     def _model_trial(self, model: Model, wanted: Wanted) -> Trial:
         sweep = model.choose_dims(wanted)
-        probes = model.project(self.faces.select(self.splits[0].tests))
+        probes = model.project(self.held_out)
         return Trial(model.matcher(), probes, sweep, model.energies)
 
 
@@ -114,11 +130,15 @@ def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
             "or train with a --split that holds some out."
         )
     both, splits = _joined(gallery, probes)
-    rule, left_out = (
+    return Experiment(
+        both,
         SplitRule("model", text=model.split),
-        (int(trained.sum()), int(strangers.sum())),
+        splits,
+        seed=None,
+        model=model,
+        left_out_trained=int(trained.sum()),
+        left_out_strangers=int(strangers.sum()),
     )
-    return Experiment(both, rule, splits, 1, 0, model, *left_out)
 
 
 def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:

@@ -37,9 +37,9 @@ def make_splits(
             raise UsageError("--split all leaves no image to test. Use a split such as first:5.")
         return [Split(np.ones(len(faces), bool), np.zeros(len(faces), bool))]
     if rule.kind == "files":
-        from eigenfaces.experiments.index_files import read_index_files
+        from eigenfaces.datasets.index_files import read_index_files
 
-        return read_index_files(rule.text, faces)
+        return [Split(*sides) for sides in read_index_files(rule.text, faces)]
 
     _check_enough_images(faces, rule, must_test)
     each_repeat = {"loo": len(faces), "kfold": max(rule.numbers)}.get(rule.kind, len(rule.numbers))
@@ -47,6 +47,8 @@ def make_splits(
         raise UsageError(
             f"That is more than {MAX_SPLITS:,} splits. Use fewer --repeats, or kfold:10."
         )
+    if rule.kind == "kfold" and rule.numbers[0] == len(faces) and repeats > 1:
+        raise UsageError("With a fold for each image, every repeat is the same. Use --split loo.")
     if rule.kind == "loo":
         return [Split(~alone, alone) for alone in np.eye(len(faces), dtype=bool)]
 
@@ -84,15 +86,15 @@ def _rank_within_person(people: Integers, order: Integers) -> Integers:
 
 def _check_enough_images(faces: FaceSet, rule: SplitRule, must_test: bool) -> None:
     by_size = rule.kind in ("first", "random")
-    needed = (rule.numbers[-1] if by_size else 1) + must_test
+    n_to_test, of_them = (1, ", one of them to test") if must_test else (0, "")
+    needed = (rule.numbers[-1] if by_size else 1) + n_to_test
     counts = Counter(faces.labels.tolist())
     if short := [f"{person} has {count}" for person, count in counts.items() if count < needed]:
-        most = min(counts.values()) - must_test
+        most = min(counts.values()) - n_to_test
         remedy = f"Use --split {rule.kind}:{most}" if by_size and most else "Add images"
         raise DataError(
-            f"--split {rule.text} needs {needed} images of each person"
-            f"{', one of them to test' * must_test}, but in {faces.source} "
-            f"{first_few(short)}. {remedy}, or choose others with --people."
+            f"--split {rule.text} needs {needed} images of each person{of_them}, but in "
+            f"{faces.source} {first_few(short)}. {remedy}, or choose others with --people."
         )
     if rule.kind == "kfold" and rule.numbers[0] > len(faces):
         raise DataError(f"{faces.source} has too few images for --split {rule.text}. Use loo.")

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Sequence
 
+import numpy as np
+
 _Z_95 = 1.959963984540054
 
 
@@ -12,16 +14,6 @@ def wilson_interval(correct: int, total: int) -> tuple[float, float]:
     reach = _Z_95 * math.sqrt(correct * (total - correct) / total + _Z_95**2 / 4)
     low, high = ((middle + sign * reach) / (total + _Z_95**2) for sign in (-1, 1))
     return low if correct else 0.0, high if correct < total else 1.0
-
-
-def mean(values: Sequence[float]) -> float:
-    return math.fsum(values) / len(values)
-
-
-def standard_deviation(values: Sequence[float]) -> float:
-    """Of a sample: divided by n - 1."""
-    middle = mean(values)
-    return math.sqrt(math.fsum((value - middle) ** 2 for value in values) / (len(values) - 1))
 
 
 def mcnemar_p(only_first: int, only_second: int) -> float:
@@ -42,8 +34,8 @@ def resampled_t_p(differences: Sequence[float], test_to_train: float, grain: flo
     """
     from scipy.special import stdtr
 
-    n_splits, difference = len(differences), abs(mean(differences))
+    n_splits, difference = len(differences), abs(float(np.mean(differences)))
     # Whole counts can agree by chance, which is no proof that they do not vary.
-    spread = max(standard_deviation(differences), grain / 2)
+    spread = max(float(np.std(differences, ddof=1)), grain / 2)
     error = spread * math.sqrt(1 / n_splits + test_to_train)
     return 2 * float(stdtr(n_splits - 1, -difference / error))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eigenfaces.errors import DataError
 from eigenfaces.experiments.analysis import Analysis, analyze
 from eigenfaces.experiments.evaluation import Evaluation, sweep
 from eigenfaces.experiments.training import train_on
@@ -21,6 +22,7 @@ class Study(NamedTuple):
     analysis: Analysis
     model: Model  # of the first split
     reconstructions: list[Reconstruction]  # of a training face, then of a test face
+    has_open_set: bool  # whether the experiment allows the refits that `analysis.open_set` takes
 
 
 def study_of(evaluation: Evaluation) -> Study:
@@ -37,4 +39,11 @@ def study_of(evaluation: Evaluation) -> Study:
     if len(evaluation.scores) == 1 and load_method(evaluation.settings.method).reduces:
         steps = Wanted(ten_steps_to(evaluation.best.dims), or_fewer=True)
         evaluation = sweep(experiment, evaluation.settings, steps)
-    return Study(evaluation, analysis, model, rebuilt)
+    return Study(evaluation, analysis, model, rebuilt, _has_open_set(analysis))
+
+
+def _has_open_set(analysis: Analysis) -> bool:
+    try:
+        return analysis.open_set.n_impostors > 0
+    except DataError:
+        return False

@@ -36,11 +36,16 @@ def train(
     dimensions, or all there are if fewer. `false_accept` is what `identify` will use unless told.
     """
     experiment = plan_experiment(faces, None, split, None, seed, must_test=False)
-    model = train_on(experiment, choose_settings(recogniser), Wanted.parse(dims, energy))
-    return replace(model, false_accept=parse_false_accept(false_accept))
+    settings, wanted = choose_settings(recogniser), Wanted.parse(dims, energy)
+    return train_on(experiment, settings, wanted, parse_false_accept(false_accept))
 
 
-def train_on(experiment: Experiment, settings: Settings, wanted: Wanted) -> Model:
+def train_on(
+    experiment: Experiment,
+    settings: Settings,
+    wanted: Wanted,
+    false_accept: float = DEFAULT_FALSE_ACCEPT,
+) -> Model:
     if len(experiment.splits) > 1:
         raise UsageError(
             f"--split {experiment.rule.text} makes {len(experiment.splits)} splits, and a model "
@@ -49,4 +54,5 @@ def train_on(experiment: Experiment, settings: Settings, wanted: Wanted) -> Mode
     experiment.check_neighbors(settings)
     trains = experiment.splits[0].trains
     gallery = experiment.faces if trains.all() else experiment.faces.select(trains)
-    return build_model(gallery, experiment.rule.text, settings, wanted)
+    model = build_model(gallery, experiment.rule.text, settings, wanted)
+    return replace(model, false_accept=false_accept)

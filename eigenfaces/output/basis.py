@@ -32,7 +32,8 @@ def basis_files(model: Model, count: int) -> dict[str, Writer]:
 
 def basis_tiles(model: Model, count: int) -> list[Tile]:
     """Return the mean face, then a picture of each of the first components."""
-    mean = model.gallery.images[~model.enrolled if not model.enrolled.all() else ...].mean(axis=0)
+    trained = model.gallery.images[~model.enrolled]
+    mean = (trained if len(trained) else model.gallery.images).mean(axis=0)
     tiles = [Tile(np.rint(mean).astype(np.uint8), "mean")]
     shares = model.eigenvalues / model.spectrum.total
     for number, axis, share in zip(

@@ -19,8 +19,9 @@ def comparison_printout(entries: Sequence[Entry], sets: list[FaceSet]) -> Printo
     test = "exact McNemar test" if first.score.interval else "corrected resampled t-test"
     heading = conditions.heading(first.evaluation, sets)
     del heading["Method"]
+    caveats: dict[str, str] = {}
     for entry in entries:
-        heading |= conditions.caveats(entry.evaluation)
+        caveats |= conditions.caveats(entry.evaluation)
 
     rows = [
         {"recogniser": entry.name, "dims": str(entry.score.dims)}
@@ -43,9 +44,15 @@ def comparison_printout(entries: Sequence[Entry], sets: list[FaceSet]) -> Printo
     document = conditions.document(first.evaluation, sets)
     document |= {"test": test, "baseline": first.name, "results": results}
     return Printout(
-        [facts(heading), facts(methods), Table.of(rows, {"recogniser", ""}).lines(), notes],
+        [
+            facts(heading | caveats),
+            facts(methods),
+            Table.of(rows, {"recogniser", ""}).lines(),
+            notes,
+        ],
         records,
         document,
+        caveats=caveats,
     )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.applications.compression import Compressed, Picture, decompress, psnr
+from eigenfaces.applications.compression import Compressed, Picture
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Table, facts
 
@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 
 def compression_printout(
-    picture: Picture, coded: Compressed, n_bytes: int, others: Sequence[Truncation]
+    picture: Picture, coded: Compressed, quality: float, n_bytes: int, others: Sequence[Truncation]
 ) -> Printout:
-    quality, length = psnr(picture, decompress(coded)), len(coded.mean)
+    length = len(coded.mean)
     zeros = 1 - np.count_nonzero(coded.coefficients) / max(1, coded.coefficients.size)
-    record: dict[str, Any] = picture_record(coded) | {
+    record: dict[str, Any] = _picture_record(coded) | {
         "dims": coded.dims,
         "block_values": length,
         "psnr": _finite(quality),
@@ -33,7 +33,7 @@ def compression_printout(
         "textbook_ratio": length / coded.dims if coded.dims else None,
     }
     lines = {
-        "Picture": picture_text(coded),
+        "Picture": _picture_text(coded),
         "Kept": f"{coded.dims} of {length} dimensions; {zeros:.0%} of the coefficients are zero",
         "PSNR": _decibels(quality),
         "Real ratio": f"{record['ratio']:.2f} : 1, from {picture.nbytes:,} bytes of raw pixels "
@@ -41,7 +41,7 @@ def compression_printout(
         "Textbook ratio": f"{length} : {coded.dims}"
         + (f" = {length / coded.dims:.2f} : 1" if coded.dims else ""),
     }
-    qualities = {other.name: psnr(picture, other.picture) for other in others}
+    qualities = {other.name: other.psnr for other in others}
     rows = [
         {"transform": name, f"PSNR with {coded.dims}, unrounded": _decibels(each)}
         for name, each in qualities.items()
@@ -53,12 +53,17 @@ def compression_printout(
     )
 
 
-def picture_record(coded: Compressed) -> dict[str, int]:
+def decompression_printout(coded: Compressed) -> Printout:
+    record = _picture_record(coded) | {"dims": coded.dims}
+    return Printout([[f"{_picture_text(coded)}, from {coded.dims} dimensions."]], [record], record)
+
+
+def _picture_record(coded: Compressed) -> dict[str, int]:
     height, width, channels = coded.shape
     return {"width": width, "height": height, "channels": channels, "depth": coded.depth}
 
 
-def picture_text(coded: Compressed) -> str:
+def _picture_text(coded: Compressed) -> str:
     height, width, channels = coded.shape
     parts = "columns" if coded.block == (height, 1) else "blocks of {}x{}".format(*coded.block)
     return (
@@ -87,8 +92,7 @@ def transforms_plot(picture: Picture, dims: int, truncations: Sequence[Truncatio
 
     pictures = {"original": picture}
     pictures |= {
-        f"{each.name}, {dims}: {_decibels(psnr(picture, each.picture))}": each.picture
-        for each in truncations
+        f"{each.name}, {dims}: {_decibels(each.psnr)}": each.picture for each in truncations
     }
     stride = math.ceil(max(height, width) / 1500)
     for place, (title, values) in enumerate(pictures.items()):

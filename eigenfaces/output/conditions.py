@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from eigenfaces.experiments.experiment import Experiment
     from eigenfaces.recognition.settings import Settings
 
+_TUNING_NOTE = "the accurate recipe was tuned with test images of ORL, Yale A and Yale B in view"
+
 
 def dataset_record(faces: FaceSet) -> dict[str, object]:
     return {
@@ -64,7 +66,7 @@ def protocol_text(experiment: Experiment) -> str:
 
 def method_text(settings: Settings) -> str:
     method = load_method(settings.method)
-    text = method.title + f" ({settings.kernel})" * (settings.method == "kernel")
+    text = f"{method.title} ({settings.kernel})" if settings.method == "kernel" else method.title
     if settings.features != "pixels":
         text += f" of {load_features(settings.features).title}"
     if method.reduces:
@@ -103,12 +105,10 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
     if evaluation.n_duplicates:
         copies = counted(evaluation.n_duplicates, "test image")
         lines["Duplicates"] = f"{copies} identical to a training image, which flatters the rate"
-    if evaluation.settings.features == "gradients" or evaluation.settings.method == "robust":
-        lines["Note"] = TUNING_NOTE
+    settings = evaluation.settings
+    if load_features(settings.features).is_tuned or load_method(settings.method).is_tuned:
+        lines["Note"] = _TUNING_NOTE
     return lines
-
-
-TUNING_NOTE = "the accurate recipe was tuned with test images of ORL, Yale A and Yale B in view"
 
 
 def document(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, Any]:

@@ -21,9 +21,10 @@ def dataset_printout(faces: FaceSet) -> Printout:
     skipped = faces.reading.skipped
     counts = sorted({len(its) for its in names_of.values()})
 
+    most = counted(counts[-1], "image")
     summary = {
         "Data": conditions.dataset_text(faces),
-        "Each person": f"{counts[0]} to " * (len(counts) > 1) + counted(counts[-1], "image"),
+        "Each person": f"{counts[0]} to {most}" if len(counts) > 1 else most,
         "Labels from": faces.reading.labels_found_by,
         "Skipped": counted(len(skipped), "file"),
         "Duplicates": f"{counted(len(duplicates), 'group')} of identical images, all kept",

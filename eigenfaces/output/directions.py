@@ -53,9 +53,13 @@ def class_paragraphs(
 
     rows = []
     if len(classes.within) <= 3:
-        rows.append(["unit vector", *(vector(np.round(each["vector"], 5)) for each in directions)])
-    rows.append(["cut at", *(vector(np.round(each["cuts"], 5))[1:-1] for each in directions)])
+        rows.append(["unit vector", *(_rounded(each["vector"]) for each in directions)])
+    rows.append(["cut at", *(_rounded(each["cuts"])[1:-1] for each in directions)])
     for results in zip(*(each["results"] for each in directions), strict=True):
         cells = [f"{r['correct']} of {r['total']}, {r['error_rate']:.1%} wrong" for r in results]
         rows.append([results[0]["set"], *cells])
     yield Table(["", *(each["name"] for each in directions)], rows, {""}).lines()
+
+
+def _rounded(values: list[float]) -> str:
+    return vector(np.round(values, 5))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from eigenfaces.output import conditions
@@ -29,7 +28,9 @@ def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout
             "This is the textbook recogniser. For far fewer errors, add --preset accurate."
         )
     heading = facts(conditions.heading(evaluation, sets))
-    return Printout([heading, table.lines(), notes], records, document)
+    return Printout(
+        [heading, table.lines(), notes], records, document, caveats=conditions.caveats(evaluation)
+    )
 
 
 def score_record(score: Score) -> dict[str, object]:
@@ -57,16 +58,16 @@ def rate_cells(score: Score) -> dict[str, str]:
     return right | {"mean rate": f"{score.mean:.2%}", "std dev": f"{score.std:.2%}"}
 
 
-def sweep_table(evaluation: Evaluation) -> tuple[Table, list[str]]:
+def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Table, list[str]]:
     """Return the rows that fit a screen, and what must be said about them."""
     scores, notes = evaluation.scores, []
+    the_rest = " --format csv or json gives them all." if for_terminal else ""
     if evaluation.experiment.rule.sweeps_size:
-        sizes = [list(its) for _, its in groupby(scores, lambda score: score.train_size)]
-        shown, best = [max(its, key=lambda score: score.rate) for its in sizes], None
+        shown, best = [max(its, key=lambda score: score.rate) for its in evaluation.by_size], None
         if len(shown) < len(scores):
             notes.append(
                 "Each size shows its best dims, picked on the test set, so the rates are "
-                "optimistic. --format csv or json gives them all."
+                f"optimistic.{the_rest}"
             )
     else:
         best = evaluation.best if len(scores) > 1 else None
@@ -76,8 +77,8 @@ def sweep_table(evaluation: Evaluation) -> tuple[Table, list[str]]:
         shown = [s for row, s in enumerate(scores) if row % stride == start or s is best]
         if stride > 1:
             notes.append(
-                f"Showing every {stride}th row and the best, {len(shown)} of {len(scores)}. "
-                "--format csv or json gives them all."
+                f"Showing every {stride}th row and the best, {len(shown)} of {len(scores)}."
+                + the_rest
             )
         if best:
             notes.append("The best row was picked on the test set, so its rate is optimistic.")

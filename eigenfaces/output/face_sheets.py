@@ -39,10 +39,10 @@ def identification_sheet(
     return draw_sheet(strips, across=max(1, round((2 * len(strips) / len(strips[0].tiles)) ** 0.5)))
 
 
-def reconstruction_sheet(results: Sequence[Reconstruction], trained: Sequence[bool]) -> Image:
+def reconstruction_sheet(results: Sequence[Reconstruction]) -> Image:
     strips: list[Strip] = []
-    for result, is_trained in zip(results, trained, strict=True):
-        title = f"{face_title(result, is_trained)}: dims (RMS error)"
+    for result in results:
+        title = f"{face_title(result)}: dims (RMS error)"
         strips += wrapped(rebuilt_tiles(result), _TILES_ACROSS, title)
     return draw_sheet(strips)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PIL import ImageFont
 
+from eigenfaces.datasets.names import is_chinese
 from eigenfaces.output.text import printable
 
 _CHINESE_FONTS = (
@@ -16,7 +17,7 @@ _CHINESE_FONTS = (
 
 def drawable(text: str) -> tuple[str, Path]:
     """Return the text as it can be drawn, and the font to draw it in."""
-    text = printable(text).encode(errors="backslashreplace").decode()
+    text = printable(text)
     if is_chinese(text) and (font := chinese_font()):
         return text, font
     from matplotlib import get_data_path
@@ -24,10 +25,6 @@ def drawable(text: str) -> tuple[str, Path]:
     if is_chinese(text):  # Code points at least tell names apart, where empty boxes would not.
         text = text.encode("latin-1", "backslashreplace").decode("latin-1")
     return text, Path(get_data_path(), "fonts/ttf/DejaVuSans.ttf")
-
-
-def is_chinese(text: str) -> bool:
-    return max(text, default="") >= "\u2e80"
 
 
 @cache

@@ -4,24 +4,30 @@ import codecs
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, BinaryIO, NamedTuple
 
 from eigenfaces.output.text import printable
 
 Row = Iterable[object]
 
+# A Chinese Excel takes the full-width marks for the plain ones.
+_FORMULA_MARKS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
+
 
 class Printout(NamedTuple):
     paragraphs: Sequence[Sequence[str]]  # the text, as groups of lines
-    records: Sequence[Mapping[str, object]]  # the CSV rows, keyed by column
+    records: Sequence[Mapping[Any, object]]  # the CSV rows, keyed by column
     document: Mapping[str, Any]  # the JSON object
     columns: Sequence[str] = ()  # the CSV header, if it is not the records' keys
+    caveats: Mapping[str, str] = MappingProxyType({})  # by heading; CSV has no place for them
 
     def render(self, output_format: str) -> str:
         if output_format == "json":
             import json
 
-            return json.dumps(self.document, indent=2) + "\n"
+            caveats = {"caveats": list(self.caveats.values())} if self.caveats else {}
+            return json.dumps({**self.document, **caveats}, indent=2) + "\n"
         if output_format == "csv":
             text = io.StringIO()
             header = self.columns or self.records[0]
@@ -49,5 +55,5 @@ def _write_rows(text: io.StringIO | codecs.StreamWriter, header: Row, rows: Iter
 
 
 def _never_a_formula(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+    is_formula = isinstance(cell, str) and cell.startswith(_FORMULA_MARKS)
     return f"'{cell}" if is_formula else cell

@@ -38,7 +38,9 @@ def facts(values: Mapping[str, str]) -> Html:
 
 def table(content: Table, most_rows: int = 30) -> Html:
     def row(cells: Iterable[str], tag: str) -> str:
-        styles = [' class="words"' * (heading in content.words) for heading in content.header]
+        styles = [
+            ' class="words"' if heading in content.words else "" for heading in content.header
+        ]
         boxes = [text(cell, tag, style) for cell, style in zip(cells, styles, strict=True)]
         return f"<tr>{''.join(boxes)}</tr>"
 
@@ -46,7 +48,8 @@ def table(content: Table, most_rows: int = 30) -> Html:
         return Html("")
     rows = [row(content.header, "th"), *(row(cells, "td") for cells in content.rows[:most_rows])]
     n_more = len(content.rows) - most_rows
-    return Html(f"<table>{''.join(rows)}</table>" + text(f"And {n_more} more.") * (n_more > 0))
+    more = text(f"And {n_more} more.") if n_more > 0 else ""
+    return Html(f"<table>{''.join(rows)}</table>{more}")
 
 
 def picture(drawing: Figure | Image, description: str) -> Html:

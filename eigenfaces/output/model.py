@@ -20,8 +20,10 @@ def training_printout(
     files: Sequence[Path],
     next_commands: Sequence[str],
 ) -> Printout:
-    n_held_out = len(faces) - len(model.gallery)
-    held_out = f"{counted(n_held_out, 'image')}, to test on; --split all trains on them too"
+    n_held_out = int(experiment.splits[0].tests.sum())
+    held_out = f"{counted(n_held_out, 'image')}, to test on"
+    if experiment.rule.kind != "all":
+        held_out += "; --split all trains on them too"
     lines = {
         "Data": conditions.dataset_text(faces),
         "Trained on": conditions.training_text(experiment),

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from itertools import groupby
 from typing import BinaryIO, Literal
 
 import matplotlib
@@ -15,8 +14,9 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from eigenfaces.datasets.names import is_chinese
 from eigenfaces.experiments.evaluation import Evaluation, Score
-from eigenfaces.output.fonts import drawable, is_chinese
+from eigenfaces.output.fonts import drawable
 from eigenfaces.output.text import printable
 from eigenfaces.recognition.model import Model
 from eigenfaces.spectrum import Spectrum
@@ -27,7 +27,7 @@ BLUE, ORANGE = "#1f5fa8", "#c8551b"
 def rate_plot(evaluation: Evaluation) -> Figure:
     figure, axes = new_plot()
     scores, best = evaluation.scores, evaluation.best
-    sizes = [list(its) for _, its in groupby(scores, lambda score: score.train_size)]
+    sizes = evaluation.by_size
     if len(sizes) == len(scores) > 1:
         _curve(axes, [score.train_size or 0 for score in scores], scores)
         axes.set_xlabel("Training images of each person")
@@ -172,15 +172,13 @@ def count_along(axes: Axes) -> None:
 
 
 def label(name: str, longest: int = 16) -> str:
-    name = printable(name).encode(errors="backslashreplace").decode()
+    name = printable(name)
     return name if len(name) <= longest else f"{name[: longest - 1]}…"
 
 
 def _curve(axes: Axes, places: Sequence[int], scores: Sequence[Score]) -> None:
     axes.plot(places, [score.rate for score in scores], ".-", color=BLUE)
-    low, high = np.transpose(
-        [s.interval or (s.mean - (s.std or 0), s.mean + (s.std or 0)) for s in scores]
-    )
+    low, high = np.transpose([score.error_bar for score in scores])
     caption = "95% interval" if scores[0].interval else "standard deviation of the splits"
     if len(scores) == 1:
         axes.vlines(places, low, high, color=BLUE, alpha=0.4, label=caption)

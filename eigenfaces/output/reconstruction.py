@@ -7,10 +7,10 @@ from eigenfaces.output.text import Table
 from eigenfaces.recognition.reconstruction import Reconstruction
 
 
-def reconstruction_printout(results: Sequence[Reconstruction], trained: Sequence[bool]) -> Printout:
+def reconstruction_printout(results: Sequence[Reconstruction]) -> Printout:
     records: list[dict[str, object]] = []
     paragraphs = []
-    for result, is_trained in zip(results, trained, strict=True):
+    for result in results:
         steps = list(
             zip(
                 result.dims, result.squared_errors.tolist(), result.rms_errors.tolist(), strict=True
@@ -19,7 +19,7 @@ def reconstruction_printout(results: Sequence[Reconstruction], trained: Sequence
         records += [
             {
                 "file": result.file,
-                "trained_on": is_trained,
+                "trained_on": result.trained_on,
                 "dims": dims,
                 "squared_error": squared,
                 "rms_error": rms,
@@ -28,9 +28,9 @@ def reconstruction_printout(results: Sequence[Reconstruction], trained: Sequence
         ]
         rows = [[str(dims), f"{squared:,.0f}", f"{rms:.2f}"] for dims, squared, rms in steps]
         lines = Table(["dims", "squared error", "RMS, in grey levels"], rows).lines()
-        paragraphs.append([face_title(result, is_trained), *lines])
+        paragraphs.append([face_title(result), *lines])
     return Printout(paragraphs, records, {"results": records})
 
 
-def face_title(result: Reconstruction, is_trained: bool) -> str:
-    return f"{result.file}, {'a training image' if is_trained else 'not trained on'}"
+def face_title(result: Reconstruction) -> str:
+    return f"{result.file}, {'a training image' if result.trained_on else 'not trained on'}"

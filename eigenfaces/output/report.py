@@ -4,9 +4,11 @@ import platform
 from collections.abc import Iterator
 from importlib.metadata import version
 
+import numpy as np
+
 from eigenfaces import __version__
+from eigenfaces.choices import SCORE_TITLES
 from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.errors import DataError
 from eigenfaces.experiments.study import Study
 from eigenfaces.output import conditions, html, plots, score_plots, scores
 from eigenfaces.output.basis import basis_tiles
@@ -18,14 +20,6 @@ from eigenfaces.output.text import energy_share
 from eigenfaces.recognition.plugins import load_method
 
 _TILES_ACROSS = 8
-_SCORE_TITLES = {
-    "mistakes": "Mistakes",
-    "people": "Rate for each person",
-    "confusion": "Confusion matrix",
-    "cmc": "Rank-k recognition",
-    "roc": "Verification",
-    "open-set": "Open-set identification",
-}
 
 
 def report_page(study: Study, sets: list[FaceSet], command: str) -> bytes:
@@ -46,7 +40,7 @@ def _experiment(study: Study, sets: list[FaceSet]) -> Iterator[html.Html]:
     cells = ", ".join(f"{name} {cell}" for name, cell in rate_cells(score).items())
     result = {"Result": f"at {score.dims} dims: {cells}"}
     faces = sets[0]
-    firsts = [Tile(faces.images[faces.labels == person][0]) for person in faces.people[:42]]
+    firsts = [Tile(faces.images[np.argmax(faces.labels == person)]) for person in faces.people[:42]]
     yield html.section(
         "Data and protocol",
         html.facts(conditions.heading(study.evaluation, sets) | result),
@@ -58,7 +52,7 @@ def _experiment(study: Study, sets: list[FaceSet]) -> Iterator[html.Html]:
 def _basis(study: Study) -> Iterator[html.Html]:
     model = study.model
     tiles = basis_tiles(model, min(2 * _TILES_ACROSS - 1, model.dims))
-    of_first = " of the first split" * (len(study.evaluation.experiment.splits) > 1)
+    of_first = " of the first split" if len(study.evaluation.experiment.splits) > 1 else ""
     yield html.section(
         "Mean face and basis",
         html.text(
@@ -82,12 +76,12 @@ def _basis(study: Study) -> Iterator[html.Html]:
 
 
 def _rates(study: Study) -> Iterator[html.Html]:
-    table, notes = sweep_table(study.evaluation)
+    table, notes = sweep_table(study.evaluation, for_terminal=False)
     yield html.section(
         "Recognition rate against dimensions",
         html.picture(plots.rate_plot(study.evaluation), "Recognition rate against dimensions"),
         html.table(table),
-        *(html.text(note.partition(" --format")[0]) for note in notes),
+        *map(html.text, notes),
     )
 
 
@@ -95,25 +89,24 @@ def _reconstructions(study: Study) -> Iterator[html.Html]:
     parts = [
         html.text("Faces rebuilt from plain eigenfaces: dimensions (RMS error in grey levels).")
     ]
-    for result, is_trained in zip(study.reconstructions, (True, False), strict=True):
+    for result in study.reconstructions:
         sheet = draw_sheet(wrapped(rebuilt_tiles(result), _TILES_ACROSS))
-        parts += [html.text(face_title(result, is_trained)), html.picture(sheet, "A face, rebuilt")]
+        parts += [html.text(face_title(result)), html.picture(sheet, "A face, rebuilt")]
     yield html.section("Reconstructions", *parts)
 
 
 def _scores(study: Study) -> Iterator[html.Html]:
     analysis = study.analysis
     at_dims = f"At {analysis.evaluation.best.dims} dims."
-    for name, title in _SCORE_TITLES.items():
-        try:
-            numbers = scores.SCORES[name](analysis)
-        except DataError:
+    for name, title in SCORE_TITLES.items():
+        if name == "open-set" and not study.has_open_set:
             reason = (
                 "Left out: it refits without some people, which this experiment does not allow."
             )
             yield html.section(title, html.text(reason))
             continue
-        parts = [html.text(f"{at_dims} {numbers.summary.removesuffix(' The hardest come first.')}")]
+        numbers = scores.SCORES[name](analysis)
+        parts = [html.text(f"{at_dims} {numbers.summary}")]
         if numbers.records:
             parts.append(html.picture(score_plots.PLOTS[name](analysis), title))
         if name not in ("people", "confusion"):  # Their plots say it all.

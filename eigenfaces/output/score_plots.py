@@ -18,15 +18,14 @@ _MOST_MISTAKES = 100
 
 
 def people_plot(analysis: Analysis) -> Figure:
-    counts = analysis.confusion()
-    tested = np.flatnonzero(counts.sum(axis=1))
-    rates = counts.diagonal()[tested] / counts.sum(axis=1)[tested]
+    people, right, totals = zip(*analysis.by_person(), strict=True)
+    rates = np.divide(right, totals)
     shown = np.sort(np.argsort(rates, kind="stable")[:_MOST_NAMES])
     figure, axes = new_plot(9, 3.8)
     axes.bar(
         range(len(shown)), rates[shown], color=[BLUE if r == 1 else ORANGE for r in rates[shown]]
     )
-    name_ticks(axes.xaxis, [analysis.people[person] for person in tested[shown]], rotation=90)
+    name_ticks(axes.xaxis, [people[place] for place in shown], rotation=90)
     title = (
         "Rate for each person" if len(shown) == len(rates) else f"The {len(shown)} hardest people"
     )
@@ -41,12 +40,11 @@ def confusion_plot(analysis: Analysis) -> Figure:
     image = axes.imshow(counts, cmap="Blues", norm=PowerNorm(0.5), interpolation="nearest")
     figure.colorbar(image, label="Test images", ticks=MaxNLocator(integer=True), shrink=0.7)
     is_small = len(counts) <= 12
+    rotation, size = (30, 11) if is_small else (90, 8)
     if len(counts) <= _MOST_NAMES:
-        name_ticks(
-            axes.xaxis, analysis.people, rotation=30 if is_small else 90, size=8 + 3 * is_small
-        )
-        name_ticks(axes.yaxis, analysis.people, size=8 + 3 * is_small)
-    for row, column in np.argwhere(counts * is_small):
+        name_ticks(axes.xaxis, analysis.people, rotation=rotation, size=size)
+        name_ticks(axes.yaxis, analysis.people, size=size)
+    for row, column in np.argwhere(counts) if is_small else []:
         colour = "white" if counts[row, column] > counts.max() / 3 else "black"
         axes.text(column, row, str(counts[row, column]), color=colour, ha="center", va="center")
     axes.set(title="Confusion matrix", xlabel="Taken for", ylabel="Person")
@@ -113,9 +111,8 @@ def open_set_plot(analysis: Analysis) -> Figure:
 def comparison_plot(entries: Sequence[Entry]) -> Figure:
     figure, axes = new_plot(7, 1.4 + 0.4 * len(entries))
     for row, entry in enumerate(entries):
-        score, std = entry.score, entry.score.std or 0
-        low, high = score.interval or (score.mean - std, min(score.mean + std, 1))
-        axes.plot([low, high], [row, row], color=BLUE)
+        score = entry.score
+        axes.plot(score.error_bar, [row, row], color=BLUE)
         axes.plot(score.rate if score.interval else score.mean, row, "o", color=BLUE)
     name_ticks(axes.yaxis, [entry.name for entry in entries], size=10, longest=40)
     spread = "its 95% interval" if entries[0].score.interval else "the splits' standard deviation"

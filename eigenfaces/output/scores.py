@@ -16,14 +16,13 @@ if TYPE_CHECKING:
 
 _FALSE_RATES = (0.001, 0.01, 0.05, 0.1, 0.2)
 _MOST_ROWS = 50
-_NO_VOTES = " This goes by distance alone, not by the vote."
 
 
 class Numbers(NamedTuple):
     summary: str
     table: Table
-    records: list[dict[str, Any]]  # for CSV and JSON; the table may show fewer
-    extras: dict[str, Any]  # further keys for JSON
+    records: list[dict[Any, Any]]  # for CSV and JSON; the table may show fewer
+    extras: dict[str, Any]  # keys for JSON, beside the records or in their place
     columns: tuple[str, ...] = ()  # of the records, if there may be none
 
 
@@ -37,18 +36,15 @@ def scores_printout(name: str, analysis: Analysis, sets: list[FaceSet]) -> Print
     document = conditions.document(evaluation, sets) | {"results": [score_record(score)]}
     document |= {name.replace("-", "_"): numbers.records, **numbers.extras}
     paragraphs = [heading, [numbers.summary], numbers.table.lines(_MOST_ROWS)]
-    return Printout(paragraphs, numbers.records, document, numbers.columns)
+    return Printout(
+        paragraphs, numbers.records, document, numbers.columns, conditions.caveats(evaluation)
+    )
 
 
 def people(analysis: Analysis) -> Numbers:
-    counts = analysis.confusion()
-    totals = zip(
-        analysis.people, counts.diagonal().tolist(), counts.sum(axis=1).tolist(), strict=True
-    )
     records: list[dict[str, Any]] = [
         {"person": person, "correct": correct, "total": total, "rate": correct / total}
-        for person, correct, total in totals
-        if total
+        for person, correct, total in analysis.by_person()
     ]
     rows = [
         {
@@ -59,16 +55,15 @@ def people(analysis: Analysis) -> Numbers:
         for each in sorted(records, key=lambda record: record["rate"])
     ]
     n_perfect = sum(record["rate"] == 1 for record in records)
-    summary = f"{n_perfect} of {len(records)} people are always recognised. The hardest come first."
+    summary = f"{n_perfect} of {len(records)} people are always recognised."
     return Numbers(summary, Table.of(rows, {"person"}), records, {})
 
 
 def confusion(analysis: Analysis) -> Numbers:
     counts, names = analysis.confusion(), analysis.people
-    # No person can be called this, as names never begin with a space.
+    # Keyed by number, as a person may be called anything.
     records = [
-        {" person": name, **dict(zip(names, row, strict=True))}
-        for name, row in zip(names, counts.tolist(), strict=True)
+        dict(enumerate([name, *row])) for name, row in zip(names, counts.tolist(), strict=True)
     ]
     pairs = [
         (int(counts[a, b]), names[a], names[b])
@@ -114,7 +109,7 @@ def cmc(analysis: Analysis) -> Numbers:
     summary = (
         f"The right person is always {f'among the nearest {worst}' if worst > 1 else 'nearest'}."
     )
-    summary += _NO_VOTES * (analysis.evaluation.settings.neighbors > 1)
+    summary += _note_on_votes(analysis)
     return Numbers(summary, Table.of(rows), records, {})
 
 
@@ -123,7 +118,7 @@ def roc(analysis: Analysis) -> Numbers:
     summary = (
         f"Each test image claims to be each person. Equal error rate: {curve.equal_error_rate:.2%}."
     )
-    summary += _NO_VOTES * (analysis.evaluation.settings.neighbors > 1)
+    summary += _note_on_votes(analysis)
     numbers = _curve_numbers(curve, summary, "true_accept", "true claims accepted")
     return numbers._replace(extras={"equal_error_rate": curve.equal_error_rate})
 
@@ -131,6 +126,11 @@ def roc(analysis: Analysis) -> Numbers:
 def open_set(analysis: Analysis) -> Numbers:
     summary = "Groups of people are left out of training in turn, and come as strangers."
     return _curve_numbers(analysis.open_set, summary, "named", "known faces named")
+
+
+def _note_on_votes(analysis: Analysis) -> str:
+    has_votes = analysis.evaluation.settings.neighbors > 1
+    return " This goes by distance alone, not by the vote." if has_votes else ""
 
 
 def _curve_numbers(curve: Curve, summary: str, key: str, heading: str) -> Numbers:

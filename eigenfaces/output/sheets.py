@@ -43,7 +43,7 @@ def draw_sheet(strips: Sequence[Strip], tile_side: int = 112, across: int = 1) -
     tile_width = max(size[0], 7 * _FONT_SIZE) + _GAP if has_captions else size[0] + 2
     strip_width = tile_width * max(len(strip.tiles) for strip in strips)
     cell_width = max(strip_width, tile_side) + 2 * _GAP
-    cell_height = title_height + size[1] + _LINE * has_captions + _GAP
+    cell_height = title_height + size[1] + (_LINE if has_captions else 0) + _GAP
 
     across = min(across, len(strips))
     sheet_size = across * cell_width, math.ceil(len(strips) / across) * cell_height + _GAP

@@ -44,8 +44,8 @@ def measured(distance: float) -> str:
 
 
 def printable(text: str) -> str:
-    """Spell out the control characters in a name, which a terminal would obey."""
-    return text.translate(_ESCAPES)
+    """Spell out control characters, which a terminal would obey, and stray bytes."""
+    return text.translate(_ESCAPES).encode(errors="backslashreplace").decode()
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

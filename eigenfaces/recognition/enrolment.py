@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenfaces.datasets.duplicates import identical_groups
+from eigenfaces.datasets.duplicates import copies_between
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
@@ -26,14 +26,13 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
         )
 
     is_new = np.ones(len(photos), bool)
-    for first, *copies in identical_groups(gallery.rows, photos.rows):
-        repeated = [copy - len(gallery) for copy in copies if copy >= len(gallery)]
-        if repeated and first < len(gallery) and gallery.labels[first] != person:
+    for known, copies in copies_between(gallery.rows, photos.rows):
+        if known and copies and gallery.labels[known[0]] != person:
             raise DataError(
-                f"{photos.names[repeated[0]]} is already in the model as {gallery.labels[first]}. "
+                f"{photos.names[copies[0]]} is already in the model as {gallery.labels[known[0]]}. "
                 "Leave the photo out, or first take that person out with --remove."
             )
-        is_new[repeated] = False
+        is_new[copies if known else copies[1:]] = False
 
     new = photos.select(is_new)
     gallery = gallery.followed_by(replace(new, labels=np.full(len(new), person)))

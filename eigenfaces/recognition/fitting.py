@@ -29,6 +29,7 @@ class Features(NamedTuple):
     are_images: bool = False  # whether a row is an image of the same size
     cell: int = 1  # how many values in a row describe one place in the face
     is_a_view: bool = False  # whether describing copies nothing, and so needs no batches
+    is_tuned: bool = False  # with test images in view, which every result must then say
 
 
 class Fit(NamedTuple):
@@ -58,3 +59,4 @@ class Method(NamedTuple):
     default_dims: range = DEFAULT_DIMS  # a single number stands for "up to that many"
     reduces: bool = True
     keeps_lines: bool = False  # whether a component has a value for each line of the image
+    is_tuned: bool = False  # with test images in view, which every result must then say

@@ -18,7 +18,9 @@ _DISTANCES_AT_ONCE = 2**16  # Few enough to stay in the processor's cache over a
 class Matcher(NamedTuple):
     settings: Settings
     dims: int
-    points: Samples  # of the gallery: (n_images, dims), or more columns if a component has several
+    # Of the gallery: (n_images, dims), or more columns if a component has several. With None,
+    # a probe is given as its distances to the gallery.
+    points: Samples | None
     people: Integers
     spread: Floats  # of the training images along each axis
 
@@ -55,6 +57,8 @@ class Matcher(NamedTuple):
         self, probes: Samples, sweep: Sequence[int], use: Callable[[Iterator[Floats]], Result]
     ) -> list[Result]:
         metric, gallery = METRICS[self.settings.metric], self.points
+        if gallery is None:
+            return [use(iter([np.asarray(probes, np.float64)]))]
         if metric.whitens:
             gallery, probes = gallery / self.spread, probes / self.spread
         height = gallery.shape[1] // self.dims

@@ -6,6 +6,7 @@ import numpy as np
 
 from eigenfaces.arrays import Floats, Pixels, as_levels
 from eigenfaces.choices import Dims, Energy
+from eigenfaces.datasets.duplicates import copies_between
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.errors import UsageError
@@ -20,6 +21,7 @@ class Reconstruction:
     dims: list[int]
     images: Pixels  # (len(dims), height, width), rounded and clipped for viewing
     squared_errors: Floats  # |original - rebuilt|², before that rounding
+    trained_on: bool
 
     @property
     def rms_errors(self) -> Floats:
@@ -44,14 +46,20 @@ def reconstruct(
     sweep = model.choose_dims(Wanted.parse(dims, energy))
     check_set_size("The strip", len(faces) * len(sweep), len(model.mean))
 
+    is_trained = np.zeros(len(faces), bool)
+    for known, copies in copies_between(model.gallery.rows, faces.rows):
+        is_trained[copies] = not model.enrolled[known].all()
+
     results = []
-    for name, image, weights in zip(
-        faces.names.tolist(), faces.images, model.project(faces), strict=True
+    for name, image, weights, trained_on in zip(
+        faces.names.tolist(), faces.images, model.project(faces), is_trained.tolist(), strict=True
     ):
         rebuilt, images, errors = model.mean.copy(), [], []
         for start, stop in zip([0, *sweep], sweep, strict=False):
             rebuilt += weights[start:stop] @ model.basis[start:stop]
             images.append(as_levels(rebuilt, image.dtype).reshape(image.shape))
             errors.append(np.square(image.ravel() - rebuilt).sum())
-        results.append(Reconstruction(name, image, sweep, np.array(images), np.array(errors)))
+        results.append(
+            Reconstruction(name, image, sweep, np.array(images), np.array(errors), trained_on)
+        )
     return results

@@ -1,8 +1,11 @@
 """One recogniser, fitted to some images of a pool and ready to match others."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from eigenfaces.arrays import Floats, Integers
+import numpy as np
+
+from eigenfaces.arrays import Floats, Integers, Samples
 from eigenfaces.recognition.dimensions import Wanted
 from eigenfaces.recognition.matching import Matcher, spread_of, without_skipped
 from eigenfaces.recognition.plugins import load_method
@@ -12,7 +15,7 @@ from eigenfaces.recognition.settings import Settings
 
 class Trial(NamedTuple):
     matcher: Matcher
-    probes: Floats
+    probes: Samples
     sweep: list[int]
     energies: Floats  # in the first 1, 2 .. dimensions
 
@@ -32,3 +35,18 @@ def run_trial(
     gallery, probes = (without_skipped(points, settings, sweep[-1]) for points in both)
     matcher = Matcher(settings, sweep[-1], gallery, pool.people[train], spread_of(gallery))
     return Trial(matcher, probes, sweep, fit.spectrum.energies(settings.skip))
+
+
+def unreduced_trials(
+    pool: Pool, settings: Settings, wanted: Wanted
+) -> Callable[[Integers, Integers], Trial]:
+    """With no reduction, a distance is the same in every split. So measure every pair once."""
+    everyone = np.arange(len(pool.rows))
+    whole = run_trial(pool, everyone, everyone, settings, wanted)
+    distances = whole.matcher.distances(whole.probes)
+
+    def trial(train: Integers, test: Integers) -> Trial:
+        matcher = whole.matcher._replace(points=None, people=pool.people[train])
+        return whole._replace(matcher=matcher, probes=distances[test][:, train])
+
+    return trial

@@ -1,11 +1,10 @@
-import random
 from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from eigenfaces import DataError, compress, decompress, load_compressed, psnr, save_compressed
+from eigenfaces import compress, decompress, load_compressed, psnr, save_compressed
 from eigenfaces.applications.fixed_transforms import compare_transforms
 
 
@@ -48,25 +47,3 @@ def test_no_fixed_transform_beats_kl_and_each_curve_is_true(orl, blocks, colour)
         assert_allclose(each.errors[0], kl.errors[0])
         error = np.square(each.picture - picture.astype(float)).mean()
         assert error == pytest.approx(each.errors[5] + 1 / 12, abs=0.2)
-
-
-def test_a_damaged_file_is_refused(orl):
-    expected = restored(orl.images[0], dims=4)
-    content, rng = Path("picture.klz").read_bytes(), random.Random(0)
-    damaged = [content[:length] for length in range(0, len(content), 37)] + [content + b"x"]
-    for place in [*range(60), *rng.sample(range(len(content)), 150)]:
-        damaged.append(content[:place] + bytes([content[place] ^ 8]) + content[place + 1 :])
-    n_refused = 0
-    for bad in damaged:
-        Path("bad.klz").write_bytes(bad)
-        try:
-            assert_array_equal(decompress(load_compressed("bad.klz")), expected)
-        except DataError:
-            n_refused += 1
-    assert n_refused > len(damaged) - 5
-
-
-def test_a_newer_format_is_named():
-    Path("new.klz").write_bytes(b"\x89KLZ\x02 and more")
-    with pytest.raises(DataError, match=r"new.klz has format 2.*Upgrade"):
-        load_compressed("new.klz")

@@ -89,3 +89,7 @@ def test_options_that_a_model_cannot_follow(cli, tiny_folder):
 def test_a_folder_of_pictures_cannot_replace_a_file(cli):
     Path("basis").write_text("mine")
     assert "not a folder" in cli.refuses("show-basis")
+
+
+def test_a_name_that_is_too_long_is_blamed(cli):
+    assert "x" * 300 in cli.refuses("train", "--data", "x" * 300)

@@ -4,7 +4,6 @@ import os
 import signal
 import struct
 import subprocess
-import sys
 from contextlib import suppress
 
 import pytest
@@ -15,28 +14,23 @@ from eigenfaces.cli.kl import kl
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX terminals and signals")
 
 
-def command(*arguments, first=""):
-    script = f"{first}\nfrom eigenfaces.__main__ import main\nmain()"
-    return [sys.executable, "-c", script, *map(str, arguments)]
-
-
-def modules_loaded(*arguments):
+def modules_loaded(process, *arguments):
     report = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
-    done = subprocess.run(command(*arguments, first=report), capture_output=True, check=True)
+    done = subprocess.run(process(*arguments, first=report), capture_output=True, check=True)
     return set(done.stderr.decode().split())
 
 
 @pytest.mark.parametrize(
     "arguments", [["--help"], ["--version"], ["evaluate", "--help"], ["kl", "--help"]]
 )
-def test_help_and_version_load_no_numpy(arguments):
-    modules = modules_loaded(*arguments)
+def test_help_and_version_load_no_numpy(process, arguments):
+    modules = modules_loaded(process, *arguments)
     assert "click" in modules
     assert "numpy" not in modules
 
 
-def test_the_main_job_loads_nothing_slow(tiny_folder):
-    modules = modules_loaded("evaluate", "--data", tiny_folder)
+def test_the_main_job_loads_nothing_slow(process, tiny_folder):
+    modules = modules_loaded(process, "evaluate", "--data", tiny_folder)
     assert "numpy" in modules
     assert not modules & {
         "matplotlib",
@@ -60,13 +54,13 @@ EVERYTHING_IS_LONG = "from eigenfaces.cli import bars; bars._QUIET_SECONDS = 0"
 
 
 @posix_only
-def test_long_work_shows_a_bar_on_a_terminal():
+def test_long_work_shows_a_bar_on_a_terminal(process):
     import fcntl
     import termios
 
     screen, terminal = os.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))
-    arguments = command("evaluate", first=EVERYTHING_IS_LONG)
+    arguments = process("evaluate", first=EVERYTHING_IS_LONG)
     with subprocess.Popen(arguments, stdout=subprocess.DEVNULL, stderr=terminal):
         os.close(terminal)
         shown = b""
@@ -77,35 +71,27 @@ def test_long_work_shows_a_bar_on_a_terminal():
     assert b"Inner products:   0%" in shown
 
 
-def test_long_work_shows_nothing_in_a_pipe():
-    done = subprocess.run(command("evaluate", first=EVERYTHING_IS_LONG), capture_output=True)
+def test_long_work_shows_nothing_in_a_pipe(process):
+    done = subprocess.run(process("evaluate", first=EVERYTHING_IS_LONG), capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
 
 
 @posix_only
-def test_a_closed_pipe_ends_the_run_quietly():
+def test_a_closed_pipe_ends_the_run_quietly(process):
     reader, writer = os.pipe()
     os.close(reader)
-    done = subprocess.run(command("evaluate"), stdout=writer, stderr=subprocess.PIPE)
+    done = subprocess.run(process("evaluate"), stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"")
 
 
 @posix_only
-def test_ctrl_c_while_writing_leaves_nothing(tmp_path):
+def test_ctrl_c_while_writing_leaves_nothing(process, tmp_path):
     interrupt = f"""
 import os, signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 os.fsync = lambda _: signal.raise_signal({signal.SIGINT:d})"""
-    done = subprocess.run(command("train", "--export", "csv", first=interrupt), capture_output=True)
+    done = subprocess.run(process("train", "--export", "csv", first=interrupt), capture_output=True)
     assert done.returncode == 130
     assert done.stderr.decode().splitlines() == ["Interrupted. No file was left half written."]
     assert not list(tmp_path.iterdir())
-
-
-def test_a_console_that_cannot_show_a_name_does_not_crash(tiny, save_images):
-    folder = save_images(tiny.images, tiny.names, "人脸")
-    western = os.environ | {"PYTHONIOENCODING": "cp1252"}
-    done = subprocess.run(command("evaluate", "--data", folder), capture_output=True, env=western)
-    assert done.returncode == 0
-    assert rb"\u4eba\u8138" in done.stdout

@@ -60,3 +60,16 @@ def test_compare_lists_on_repeated_splits(cli):
     [alone] = cli.json("evaluate", "--metric", "cosine", *splits)["results"]
     assert document["test"] == "corrected resampled t-test"
     assert document["results"][1].items() >= alone.items()
+
+
+@pytest.mark.parametrize("names", [("robust", "eigenfaces"), ("eigenfaces", "robust")])
+def test_every_format_says_that_a_recogniser_was_tuned(cli, tiny_folder, names):
+    command = "compare", *names, "--data", tiny_folder
+    assert "in view" in cli(*command).out
+    assert "in view" in cli(*command, "--format", "csv").err
+    assert "in view" in cli.json(*command)["caveats"][0]
+
+
+def test_the_same_folds_again_are_no_further_evidence(cli, tiny_folder):
+    command = "compare", "--data", tiny_folder, "--split", "kfold:21", "--repeats", 20
+    assert "loo" in cli.refuses(*command, status=2)

@@ -39,3 +39,18 @@ def test_exported_matrices_fit_the_images(cli, tiny, tiny_folder):
     assert_allclose(read("train_projections", usecols=range(2, 6)), projections[trains], atol=1e-9)
     assert_allclose(read("test_projections", usecols=range(2, 6)), projections[~trains], atol=1e-9)
     assert_allclose(read("eigenvalues")[1:5], projections[trains].var(axis=0))
+
+
+def test_a_test_set_counts_as_held_out(cli, tiny, save_images):
+    trains = np.arange(len(tiny)) % 7 < 5
+    for folder, chosen in ("tr", trains), ("te", ~trains):
+        save_images(tiny.images[chosen], tiny.names[chosen], folder)
+    assert cli.json("train", "--data", "tr", "--test-data", "te")["held_out"] == 6
+
+
+def test_a_model_claims_no_seed(cli, tiny_folder):
+    cli("train", "--data", tiny_folder, "--split", "random:5", "--seed", 3)
+    assert (
+        cli.json("evaluate", "--data", tiny_folder, "--model", "model.npz")["settings"]["seed"]
+        is None
+    )

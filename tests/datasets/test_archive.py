@@ -55,16 +55,17 @@ def test_too_much_to_unpack_is_refused(zipped, monkeypatch):
         load_faces(zipped())
 
 
-def test_damage_is_refused_or_changes_no_pixel(tiny, zipped):
+def test_damage_is_refused_or_harmless(tiny, zipped, same_set):
     content = zipped().read_bytes()
-    originals = {row.tobytes() for row in tiny.rows}
     refused = 0
-    for place in random.Random(0).sample(range(len(content)), 120):
+    for place in random.Random(0).sample(range(len(content)), 600):
         Path("bad.zip").write_bytes(
             content[:place] + bytes([content[place] ^ 4]) + content[place + 1 :]
         )
         try:
-            assert {row.tobytes() for row in load_faces("bad.zip").rows} <= originals
+            faces = load_faces("bad.zip")
         except DataError:
             refused += 1
-    assert refused > 50
+        else:
+            same_set(faces, tiny)
+    assert refused > 300

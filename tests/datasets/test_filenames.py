@@ -81,8 +81,10 @@ def test_names_with_two_readings_get_a_pattern_that_works(form):
         people_in_names(list(person_in))
     names = [f"{stem}.png" for stem in person_in]
     readings = [people_by_pattern(p, names) for p in re.findall('"(.*?)"', pattern_advice(names))]
-    pairings = [set(zip(people, person_in.values(), strict=True)) for people in readings]
-    assert 3 in map(len, pairings)
+    assert any(
+        len(set(people)) == len(set(zip(people, person_in.values(), strict=True))) == 3
+        for people in readings
+    )
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,7 @@ def read(text, encoding="utf-8", **options):
         "1,5;-2\n3;4 000,25\n5;6",
         "1.5,-2;\n3,4000.25;\n5,6;",
         "Table 1\n1.5 -2\n3 4000.25\n5 6",
+        "#,x,y\n1,1.5,-2\n2,3,4000.25\n3,5,6",
         ",x,y\n0,1.5,-2\n1,3,4000.25\n2,5,6",
     ],
 )
@@ -64,6 +65,7 @@ def test_samples_in_columns():
         ("NaN,NaN\n3,4\n5,6", "Line 1, column 1"),
         ("1/2 1/3\n3 4\n5 6", "Line 1, column 1"),
         ("1,500;2\n3,250;4", "--decimal"),
+        ("x,y\nabout,1,so\n3,4\n5,6", "Line 2, column 1"),
         ("only words", "not a text table"),
         ("", "not a text table"),
     ],
@@ -97,3 +99,27 @@ def test_written_tables_are_read_back(seed):
             + rng.choice(["", separator, "\n"])
         )
     assert_array_equal(read(rng.choice(["\n", "\r\n"]).join(lines)), rows)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("separator", [",", ";", "\t", " "])
+def test_a_damaged_byte_is_refused_or_stays_in_its_cell(separator, seed):
+    """Text has no checksum, so a digit may change. No other row or column may, or go missing."""
+    rng = random.Random(seed)
+    rows = np.array([[rng.randint(1000, 99999) / 100 for _ in range(3)] for _ in range(8)])
+    header = f"age{separator}height{separator}weight\n".encode() if seed % 2 else b""
+    body = "".join(separator.join(f"{x:.2f}" for x in row) + "\n" for row in rows).encode()
+    n_refused = 0
+    for _ in range(150):
+        damaged = bytearray(body)
+        # A comment mark would rightly hide its line.
+        damaged[rng.randrange(len(body))] = rng.choice([b for b in range(256) if b not in b"#%"])
+        Path("table.txt").write_bytes(header + damaged)
+        try:
+            found = load_table("table.txt")
+        except DataError as error:
+            n_refused += "table.txt" in str(error)
+            continue
+        assert found.shape == rows.shape, damaged
+        assert np.count_nonzero(found != rows) <= 1, damaged
+    assert n_refused > 100

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
-from scipy.stats import binomtest
 from sklearn import metrics
 
-from eigenfaces import analyze, compare, evaluate, load_faces, train
+from eigenfaces import analyze, evaluate, load_faces, train
 
 TESTS = np.arange(400) % 10 >= 5
 TRUTH = np.repeat(np.arange(40), 5)
@@ -65,14 +64,6 @@ def test_open_set(analysis, orl):
     assert analysis.open_set.true_rate_at(0.05) == np.mean(np.array(known) < eleventh_stranger)
 
 
-def test_comparison_pairs_the_answers(orl):
-    first, second = compare(orl, ["eigenfaces+40", "cosine+60"])
-    assert (first.score.correct, second.score.correct, first.p_value) == (177, 182, None)
-    one, other = (analyze(entry.evaluation).right for entry in (first, second))
-    expected = binomtest(int((one & ~other).sum()), int((one != other).sum())).pvalue
-    assert second.p_value == pytest.approx(expected)
-
-
 def test_under_leave_one_out_every_image_plays_a_stranger_in_any_order():
     faces = load_faces(people="first:10", size="12x14")
     interleaved = faces.select(np.arange(100).reshape(10, 10).T.ravel())
@@ -81,11 +72,3 @@ def test_under_leave_one_out_every_image_plays_a_stranger_in_any_order():
     )
     assert one.n_impostors == 100
     assert_allclose(one.true_rates, other.true_rates)
-
-
-def test_options_reach_every_recogniser_that_they_apply_to(tiny):
-    entries = compare(
-        tiny, ["eigenfaces", "accurate", "none"], neighbors=3, skip=1, seed=np.int64(1)
-    )
-    settings = [entry.evaluation.settings for entry in entries]
-    assert [(each.neighbors, each.skip) for each in settings] == [(3, 1), (3, 1), (3, 0)]

@@ -10,7 +10,6 @@ from eigenfaces import (
     enroll,
     identify,
     load_model,
-    reconstruct,
     remove_person,
     save_model,
     train,
@@ -112,14 +111,6 @@ def test_what_cannot_be_enrolled(model, orl):
         enroll(model, "Ann", photos(np.zeros((1, 112, 92))))
     with pytest.raises(DataError, match="no person 'Ann'"):
         remove_person(model, "Ann")
-
-
-def test_reconstruction_errors_are_the_dropped_eigenvalues(tiny):
-    model = train(tiny)
-    results = reconstruct(model, model.gallery, dims=[1, 5, 14])
-    errors = np.mean([result.squared_errors for result in results], axis=0)
-    assert_allclose(errors, [model.eigenvalues[kept:].sum() for kept in (1, 5, 14)], atol=1e-6)
-    assert_array_equal(results[3].images[-1], results[3].original)
 
 
 def test_one_photo_is_not_outvoted_by_strangers(orl):

@@ -151,3 +151,11 @@ def test_features_of_odd_and_blank_images_are_finite(features, shape):
     labels = np.array(list("aabb"))
     model = train(FaceSet(images, labels, labels), features=features, method="none", split="all")
     assert_array_equal(np.isfinite(model.projections) & (model.projections >= 0), True)
+
+
+@pytest.mark.parametrize("metric", ["sqeuclidean", "cosine", "chi2"])
+def test_unreduced_distances_measured_once_are_each_splits_own(small, metric):
+    options = {"method": "none", "metric": metric, "neighbors": 3}
+    swept = evaluate(small, split="first:1..6", **options).scores
+    alone = [evaluate(small, split=f"first:{size}", **options).best for size in range(1, 7)]
+    assert [score.correct for score in swept] == [score.correct for score in alone]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from eigenfaces import DataError, evaluate, evaluate_model, load_model, save_model, train
+from eigenfaces import DataError, evaluate, evaluate_model, identify, load_model, save_model, train
 
 
 @pytest.fixture
@@ -61,7 +61,15 @@ def test_a_pickle_is_never_opened(saved):
 
 
 @pytest.mark.parametrize(
-    "change", [{"mean": np.zeros(3)}, {"mean": np.full(80, np.nan)}, {"skip": 3}, {"skip": -1}]
+    "change",
+    [
+        {"mean": np.zeros(3)},
+        {"mean": np.full(80, np.nan)},
+        {"skip": 3},
+        {"skip": -1},
+        {"eigenvalues_rest": -1.0},
+        {"dims": 0},
+    ],
 )
 def test_arrays_that_do_not_fit_are_refused(saved, change):
     rewrite(saved, **change)
@@ -78,7 +86,7 @@ def test_a_cut_off_file_is_refused(saved):
 
 
 def test_a_changed_byte_is_refused_or_harmless(tiny, saved):
-    content, expected = saved.read_bytes(), load_model(saved).project(tiny)
+    content, expected = saved.read_bytes(), identify(load_model(saved), tiny, top=3)
     rng = random.Random(0)
     for place in rng.sample(range(len(content)), 150):
         saved.write_bytes(content[:place] + bytes([content[place] ^ 0x10]) + content[place + 1 :])
@@ -86,4 +94,4 @@ def test_a_changed_byte_is_refused_or_harmless(tiny, saved):
             model = load_model(saved)
         except DataError:
             continue
-        assert_array_equal(model.project(tiny), expected)
+        assert identify(model, tiny, top=3) == expected

@@ -8,6 +8,8 @@ from numpy.testing import assert_array_equal
 from PIL import Image
 
 from eigenfaces import decompress, evaluate_model, identify, load_compressed, load_model
+from eigenfaces.applications import compressed_file
+from eigenfaces.recognition import model_file
 
 HERE = Path(__file__).parent
 
@@ -22,6 +24,21 @@ def test_model_format_1(tiny, name):
     scale = float(np.abs(model.projections).max())
     assert model.project(model.gallery) == pytest.approx(model.projections, abs=1e-4 * scale)
     assert identify(model, tiny.select(slice(14, 15)))[0].nearest == "张三"
+
+
+def test_model_format_2(tiny):
+    """The same, with one component, and the sum of the other eigenvalues from the third on."""
+    model, whole = (load_model(HERE / f"model-{n}-eigenfaces.npz") for n in (2, 1))
+    assert (len(model.spectrum.eigenvalues), model.spectrum.rank) == (2, None)
+    assert model.energy == pytest.approx(whole.energies[0])
+    assert evaluate_model(model, tiny).scores[-1].correct == 4
+    assert identify(model, tiny.select(slice(14, 15)))[0].nearest == "张三"
+
+
+def test_every_format_so_far_has_a_file_here():
+    for name, latest in ("model-{}-*.npz", model_file), ("*-{}.klz", compressed_file):
+        for version in range(1, latest.FORMAT_VERSION + 1):
+            assert list(HERE.glob(name.format(version)))
 
 
 def test_compressed_format_1():

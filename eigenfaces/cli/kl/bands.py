@@ -1,15 +1,12 @@
 """`eigenfaces kl bands`"""
 
-import os
-import re
 from pathlib import Path
 
 import click
 
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.kl import dims_option, energy_option
-from eigenfaces.errors import UsageError, first_few, naming
-from eigenfaces.files import remove_leftovers, write_files
+from eigenfaces.errors import first_few, naming
 
 
 @click.command(
@@ -45,17 +42,9 @@ def bands(
     from eigenfaces.datasets.scenes import load_scene
     from eigenfaces.output.bands import COMPONENT_FILES, bands_printout, component_files
 
-    if output.is_dir() and (
-        ours := [p for p in output.iterdir() if re.fullmatch(COMPONENT_FILES, p.name)]
-    ):
-        for path in filter(os.path.isfile, paths):
-            if any(each.samefile(path) for each in ours):
-                raise UsageError(f"{path} would be replaced. Write somewhere else with -o.")
     scene = load_scene(paths)
     with naming(first_few(paths, 1)):
         result = kl_bands(scene.bands, scene.nodata if nodata is None else nodata, scene.hidden)
         kept = choose_dims(result.spectrum, len(scene.bands), dims, energy) or len(scene.bands)
-    written = {output / name: write for name, write in component_files(result, scene, kept).items()}
-    write_files(written, output)
-    remove_leftovers(output, COMPONENT_FILES, keep=written)
+    outputs.replace_in_folder(output, component_files(result, scene, kept), COMPONENT_FILES, paths)
     outputs.deliver(bands_printout(result, scene, str(output), kept), output_format)

@@ -76,6 +76,6 @@ def compress(
 
         others = compare_transforms(picture, coded)
         files[compare] = outputs.plot_writer(transforms_plot(picture, coded.dims, others), compare)
-    outputs.deliver(
-        compression_printout(picture, coded, len(content), others), output_format, files=files
-    )
+    quality = compression.psnr(picture, compression.decompress(coded))
+    printout = compression_printout(picture, coded, quality, len(content), others)
+    outputs.deliver(printout, output_format, files=files)

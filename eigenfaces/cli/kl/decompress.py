@@ -19,17 +19,12 @@ def decompress(file: Path, output_format: str, output: Path | None) -> None:
     """Restore a compressed image, at its own size and depth."""
     from eigenfaces.applications import compression
     from eigenfaces.applications.compressed_file import load_compressed
-    from eigenfaces.datasets.pictures import FORMATS, write_picture
-    from eigenfaces.output.compression import picture_record, picture_text
-    from eigenfaces.output.formats import Printout
+    from eigenfaces.output.compression import decompression_printout
+    from eigenfaces.output.pictures import FORMATS, write_picture
 
     output = output or Path(f"{file.stem}-restored.png")
     outputs.plan(output, *FORMATS)
     outputs.protect_files([file])
     coded = load_compressed(file)
     write = partial(write_picture, compression.decompress(coded), FORMATS[output.suffix.lower()])
-    record = picture_record(coded) | {"dims": coded.dims}
-    printout = Printout(
-        [[f"{picture_text(coded)}, from {coded.dims} dimensions."]], [record], record
-    )
-    outputs.deliver(printout, output_format, files={output: write})
+    outputs.deliver(decompression_printout(coded), output_format, files={output: write})

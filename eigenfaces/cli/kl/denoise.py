@@ -49,18 +49,21 @@ def denoise(
     outputs.protect_files([source, reference or source])
 
     from eigenfaces.applications import denoising
-    from eigenfaces.datasets.recordings import read_recording
+    from eigenfaces.datasets.recordings import TableForm, read_recording
     from eigenfaces.output.denoising import denoising_plot, denoising_printout
+    from eigenfaces.output.recordings import as_stored, write_recording
 
     noisy = read_recording(source, column, traces, decimal)
     clean = read_recording(reference, column, traces, decimal).values if reference else None
     if clean is not None and clean.shape != noisy.values.shape:
         raise DataError(f"{reference} is not the size of {source}. Name its clean original.")
+    if isinstance(noisy.form, TableForm) and column is None and noisy.form.places[0] > 0:
+        outputs.note(f"The first column of {source} is taken for the time, and is left as it was.")
     with naming(source):
         result = denoising.denoise(noisy.values, noisy.kind, dims=dims, noise=noise)
-    values = noisy.stored(result.values)
+    values = as_stored(noisy, result.values)
 
-    files: dict[Path, Writer] = {output: partial(noisy.write, values)}
+    files: dict[Path, Writer] = {output: partial(write_recording, noisy, values)}
     if plot:
         files[plot] = outputs.plot_writer(denoising_plot(noisy.kind, noisy.values, values), plot)
     gain = None if clean is None else denoising.gain_in_db(clean, noisy.values, values)

@@ -69,4 +69,4 @@ def _gaussian(length: int, n_samples: int, sigma: float) -> Floats:
     return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)
 
 
-FEATURES = Features("gradient orientations", describe, cell=_N_DIRECTIONS)
+FEATURES = Features("gradient orientations", describe, cell=_N_DIRECTIONS, is_tuned=True)

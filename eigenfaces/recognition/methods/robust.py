@@ -58,4 +58,4 @@ def _cell_squares(deviations: Floats, n_cells: int) -> Floats:
     return np.asarray(np.einsum("ijk,ijk->ij", cells, cells))
 
 
-METHOD = Method("robust Fisherfaces", fit, project, default_dims=range(400, 401))
+METHOD = Method("robust Fisherfaces", fit, project, default_dims=range(400, 401), is_tuned=True)

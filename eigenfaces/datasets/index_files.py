@@ -10,12 +10,11 @@ from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import natural_key
 from eigenfaces.datasets.tree import is_system_name
 from eigenfaces.errors import DataError, first_few
-from eigenfaces.experiments.splits import Split
 from eigenfaces.progress import track
 
 
-def read_index_files(text: str, faces: FaceSet) -> list[Split]:
-    """Read one file, or those of a folder in natural order."""
+def read_index_files(text: str, faces: FaceSet) -> list[tuple[Mask, Mask]]:
+    """Return the training and the test images of one file, or of each in a folder."""
     path = Path(text).expanduser()
     files = [
         file
@@ -30,7 +29,7 @@ def read_index_files(text: str, faces: FaceSet) -> list[Split]:
     return [_read_split(file, faces) for file in track(files, "Reading splits")]
 
 
-def _read_split(file: Path, faces: FaceSet) -> Split:
+def _read_split(file: Path, faces: FaceSet) -> tuple[Mask, Mask]:
     variables = read_variables(file)
     trains = _mask(variables, "trainIdx", file, faces)
     tests = _mask(variables, "testIdx", file, faces) if "testidx" in variables else ~trains
@@ -43,13 +42,13 @@ def _read_split(file: Path, faces: FaceSet) -> Split:
             f"By {file}, {first_few(unknown)} would be tested and never trained on. "
             f"Check that it was made for {faces.source}."
         )
-    return Split(trains, tests)
+    return trains, tests
 
 
 def _mask(variables: Variables, name: str, file: Path, faces: FaceSet) -> Mask:
     numbers = np.ravel(variables.get(name.lower(), []))
     mask = np.isin(np.arange(1, len(faces) + 1), numbers) if numbers.dtype.kind in "uif" else None
-    if mask is None or not 0 < mask.sum() == len(numbers):
+    if mask is None or not mask.any() or mask.sum() != len(numbers):
         raise DataError(
             f"{name} in {file} must be different numbers from 1 to {len(faces)}. "
             f"Check that it is there, and was made for {faces.source}."
