@@ -2,13 +2,20 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench data
+.PHONY: run test test-oldest lint bench breadth data
 
 run: $(VENV)/.has-run
 	$(BIN)/eigenfaces evaluate --dims 10..100
 
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest
+
+# The oldest Python and dependencies that pyproject.toml admits.
+test-oldest: | $(BIN)/pip
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv venv --quiet --allow-existing --python 3.10 $(VENV)/oldest
+	$(BIN)/uv pip install --quiet --python $(VENV)/oldest --resolution lowest-direct --editable ".[test]"
+	$(VENV)/oldest/bin/python -m pytest
 
 lint: $(VENV)/.has-test $(VENV)/.has-lint
 	$(BIN)/ruff check .
@@ -17,6 +24,9 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 
 bench: $(VENV)/.has-bench
 	$(BIN)/python scripts/bench.py
+
+breadth: $(VENV)/.has-run
+	$(BIN)/python scripts/breadth.py
 
 data: data/orl
 
