@@ -26,6 +26,7 @@ class Side(NamedTuple):
     arguments: list[str | Path]
     answers: Callable[[str], list[str]] = str.split
     share_timed: float = 1  # of the whole job
+    is_tuned: bool = False  # whether idle BLAS threads sleep as soon as those of eigenfaces do
 
 
 class Run(NamedTuple):
@@ -42,7 +43,8 @@ def ours(name: str, column: str, *arguments: str | Path) -> Side:
 
 
 def run(side: Side) -> Run:
-    seconds, mebibytes, output = run_python(*side.arguments)
+    tuning = {"OPENBLAS_THREAD_TIMEOUT": "20"} if side.is_tuned else {}
+    seconds, mebibytes, output = run_python(*side.arguments, **tuning)
     return Run(seconds / side.share_timed, mebibytes, side.answers(output))
 
 
@@ -143,7 +145,8 @@ def race_training(orl: Path, rounds: int) -> None:
                 "eigenfaces", "eigenvalue", "train", "--data", faces, "--split", "all", "-o", model
             ),
             Side("scikit-learn", [*peer, "float64"]),
-            Side("scikit-learn, float32", [*peer, "float32"]),
+            Side("scikit-learn, tuned", [*peer, "float64"], is_tuned=True),
+            Side("scikit-learn, tuned, float32", [*peer, "float32"], is_tuned=True),
         ]
         race(f"Train 100 dims on {n_images:,} images", sides, min(rounds, 5), tolerance=1e-4)
 

@@ -1,5 +1,7 @@
 """Writes a large set of faces, for timing, by shifting and relighting ORL and adding noise.
 
+Its people are near copies of one another, so its recognition rates mean nothing.
+
 Usage: python scripts/make_faces.py FOLDER N_IMAGES [WxH]
 """
 
@@ -34,4 +36,6 @@ def main(folder, n_images, size=None):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) not in (3, 4):
+        sys.exit(__doc__)
     main(*sys.argv[1:])

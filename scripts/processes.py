@@ -20,11 +20,15 @@ class Finished(NamedTuple):
     output: str
 
 
-def run_python(*arguments: str | Path, folder: Path | None = None) -> Finished:
+def run_python(*arguments: str | Path, folder: Path | None = None, **environment: str) -> Finished:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as notes:
         start = time.perf_counter()
         child = subprocess.Popen(
-            [sys.executable, *arguments], cwd=folder, stdout=output, stderr=notes
+            [sys.executable, *arguments],
+            cwd=folder,
+            env=os.environ | environment,
+            stdout=output,
+            stderr=notes,
         )
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - start

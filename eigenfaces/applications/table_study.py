@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from eigenfaces.applications.directions import ClassDirections, Direction, class_directions
 from eigenfaces.applications.keeping import choose_dims
 from eigenfaces.applications.table import (
@@ -28,6 +30,15 @@ class TableStudy(NamedTuple):
     def has_samples(self) -> bool:
         """False where only the matrix was given."""
         return isinstance(self.transform, KernelKL) or self.transform.mean is not None
+
+    @property
+    def swapped_sets(self) -> list[str]:
+        """The test files that would do far better if classes 1 and 2 were the other way round."""
+        if not (self.classes and self.sets[0].is_by_file and len(self.sets[0].classes) == 2):
+            return []
+        best = np.max([self.n_right(each) for each in self.classes.directions], axis=0)
+        pairs = zip(self.sets[1:], best[1:], strict=True)
+        return [each.source for each, right in pairs if right < len(each.values) / 3]
 
     def n_right(self, direction: Direction) -> list[int]:
         pairs = zip(self.sets, self.points, strict=True)

@@ -16,6 +16,7 @@ from eigenfaces.files import Writer
     epilog=options.examples(
         "compare --plot comparison.png",
         "compare eigenfaces+40 fisherfaces lbp+none+chi2 --split random:5 --repeats 20",
+        "compare eigenfaces eigenfaces+skip3 fisherfaces --dims 1..39 --plot curves.pdf",
         "compare --metric sqeuclidean,l1,cosine --dims 40",
     ),
 )
@@ -60,7 +61,11 @@ def compare(
     entries = comparison.compare(sets[0], recognisers, *sets[1:], **shared)
     files: dict[Path, Writer] = {}
     if plot:
-        from eigenfaces.output.score_plots import comparison_plot
+        from eigenfaces.output.score_plots import comparison_plot, curves_plot
 
-        files[plot] = outputs.plot_writer(comparison_plot(entries), plot)
+        if len(recipe["dims"] or recipe["energy"] or ()) > 1:
+            figure = curves_plot({entry.name: entry.curve() for entry in entries})
+        else:
+            figure = comparison_plot(entries)
+        files[plot] = outputs.plot_writer(figure, plot)
     outputs.deliver(comparison_printout(entries, sets), output_format, output, files)

@@ -152,8 +152,10 @@ def _check_folders_are_people(tree: Tree, names: list[str], n_folders: int, wrap
     """Refuse folders, like session1 and session2, whose files name more people than they do."""
     from eigenfaces.datasets.filenames import UnclearError, people_in_names
 
+    stems = [stem_of(name.rpartition("/")[2]) for name in names]
     try:
-        people = people_in_names([stem_of(name.rpartition("/")[2]) for name in names])
+        are_people = all(re.fullmatch(r"(?i)(s|subject|person)[ _-]?\d+", stem) for stem in stems)
+        people = stems if are_people else people_in_names(stems)
     except UnclearError:
         return
     if people and 1.5 * n_folders < len(set(people)) <= len(names) / 2:

@@ -36,6 +36,8 @@ def load_scene(paths: Sequence[str]) -> Scene:
     """Read the files' bands, in the order given."""
     scene = Scene([], [], [], [])
     for place, path in enumerate(track(paths, "Reading bands")):
+        if Path(path).is_dir():
+            raise DataError(f"{path} is a folder. Name its bands, such as {Path(path, '*.TIF')}.")
         part = _read_tiff(path) if suffix_of(path) in (".tif", ".tiff") else _read_other(path)
         for earlier in paths[:place]:
             if filecmp.cmp(earlier, path, shallow=False):

@@ -11,7 +11,7 @@ from eigenfaces.choices import KERNELS
 from eigenfaces.errors import UsageError
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.analysis import Analysis, analyze_experiment
-from eigenfaces.experiments.evaluation import Evaluation, Score
+from eigenfaces.experiments.evaluation import Evaluation, Score, sweep
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.progress import track
 from eigenfaces.recognition.dimensions import Wanted
@@ -46,6 +46,10 @@ class Entry:
     @property
     def score(self) -> Score:
         return self.evaluation.scores[0]
+
+    def curve(self) -> Evaluation:
+        """Score the recogniser at each of the dims asked for, and not only at the largest."""
+        return sweep(self.evaluation.experiment, self.evaluation.settings, self.evaluation.wanted)
 
 
 def compare(
@@ -88,10 +92,15 @@ def _parse_recogniser(name: str, shared: Recogniser, wanted: Wanted) -> tuple[Se
         option = next((option for option, words in _WORDS.items() if word in words), None)
         if option is None and word.isdecimal():
             wanted = Wanted.parse(word, None)
+        elif numbered := re.fullmatch(r"(skip|neighbors)(\d{1,9})", word):
+            own[numbered[1]] = int(numbered[2])
+        elif word == "no-center":
+            own["center"] = False
         elif option is None or own.setdefault(option, word) != word:
             raise UsageError(
                 f"The recogniser {name!r} is not understood at {word!r}. Join at most one each of "
-                "features, method, metric and dims with +, like lbp+eigenfaces+cosine+40."
+                "features, method, metric and dims with +, like lbp+eigenfaces+cosine+40, "
+                "and any of skip3, neighbors3 and no-center."
             )
     if "kernel" in own:
         own.setdefault("method", "kernel")
@@ -100,7 +109,7 @@ def _parse_recogniser(name: str, shared: Recogniser, wanted: Wanted) -> tuple[Se
     method = asked.get("method", "eigenfaces")
     if method != "kernel":
         asked.pop("kernel", None)
-    if not load_method(method).reduces:
+    if not load_method(method).reduces and "skip" not in own:
         asked.pop("skip", None)
     return choose_settings(cast(Recogniser, asked)), wanted
 

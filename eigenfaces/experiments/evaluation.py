@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -47,21 +47,16 @@ class Score:
     total: int
     rates: tuple[float, ...]  # of each split
     train_size: int | None = None  # images of each person, in a sweep of that number
+    dims_differ: bool = False  # among the splits, so that `dims` is their median
 
     @classmethod
     def of(cls, tallies: Sequence[Tally], train_size: int | None = None) -> Score:
         dims, energies, corrects, totals = zip(*tallies, strict=True)
         rates = tuple(tally.correct / tally.total for tally in tallies)
-        # With --energy, each split may need another number of dimensions.
-        median_dims = sorted(dims)[len(dims) // 2]
-        return cls(
-            median_dims,
-            sum(energies) / len(energies),
-            sum(corrects),
-            sum(totals),
-            rates,
-            train_size,
-        )
+        energy = sum(energies) / len(energies)
+        # Each split may need another number of dimensions for its energy, or have another rank.
+        median, differ = sorted(dims)[len(dims) // 2], len(set(dims)) > 1
+        return cls(median, energy, sum(corrects), sum(totals), rates, train_size, differ)
 
     @property
     def rate(self) -> float:
@@ -93,9 +88,9 @@ class Score:
 class Evaluation:
     """One recogniser's scores over a sweep."""
 
-    experiment: Experiment
+    experiment: Experiment = field(repr=False)
     settings: Settings
-    wanted: Wanted
+    wanted: Wanted = field(repr=False)
     scores: tuple[Score, ...]
 
     @property
@@ -156,14 +151,13 @@ def sweep(experiment: Experiment, settings: Settings, wanted: Wanted) -> Evaluat
         ]
 
     # One image of each person gives fewer dimensions than a sweep of sizes would ask for.
-    results = experiment.run(
-        settings, wanted._replace(or_fewer=wanted.or_fewer or sweeps_size), tally
-    )
+    asked = wanted._replace(or_fewer=wanted.or_fewer or sweeps_size)
+    results = experiment.run(settings, asked, tally)
     by_size: dict[int | None, list[list[Tally]]] = {}
     for split, tallies in zip(experiment.splits, results, strict=True):
         by_size.setdefault(split.size if sweeps_size else None, []).append(tallies)
     scores = [
-        Score.of(row, size) for size, splits in by_size.items() for row in _aligned(splits, wanted)
+        Score.of(row, size) for size, splits in by_size.items() for row in _aligned(splits, asked)
     ]
     return Evaluation(experiment, settings, wanted, tuple(dict.fromkeys(scores)))
 
@@ -174,4 +168,8 @@ def _aligned(splits: list[list[Tally]], wanted: Wanted) -> list[Sequence[Tally]]
         return list(zip(*splits, strict=False))
     by_dims = [{tally.dims: tally for tally in tallies} for tallies in splits]
     shared = [dims for dims in by_dims[0] if all(dims in each for each in by_dims)]
-    return [[each[dims] for each in by_dims] for dims in shared]
+    rows: list[Sequence[Tally]] = [[each[dims] for each in by_dims] for dims in shared]
+    all_they_have = [tallies[-1] for tallies in splits]
+    if wanted.or_fewer and Score.of(all_they_have).dims not in shared:
+        rows.append(all_they_have)
+    return rows

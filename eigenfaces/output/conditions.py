@@ -104,7 +104,11 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
         lines["Left out"] = ", and ".join(parts)
     if evaluation.n_duplicates:
         copies = counted(evaluation.n_duplicates, "test image")
+        if (n_splits := len(evaluation.experiment.splits)) > 1:
+            copies = f"over all {n_splits} splits, {copies}"
         lines["Duplicates"] = f"{copies} identical to a training image, which flatters the rate"
+    if any(score.dims_differ for score in evaluation.scores):
+        lines["Dims"] = "where the splits keep different numbers of dims, the median is shown"
     settings = evaluation.settings
     if load_features(settings.features).is_tuned or load_method(settings.method).is_tuned:
         lines["Note"] = _TUNING_NOTE

@@ -54,7 +54,7 @@ def class_paragraphs(
     rows = []
     if len(classes.within) <= 3:
         rows.append(["unit vector", *(_rounded(each["vector"]) for each in directions)])
-    rows.append(["cut at", *(_rounded(each["cuts"])[1:-1] for each in directions)])
+    rows.append(["cut at u'x", *(_rounded(each["cuts"])[1:-1] for each in directions)])
     for results in zip(*(each["results"] for each in directions), strict=True):
         cells = [f"{r['correct']} of {r['total']}, {r['error_rate']:.1%} wrong" for r in results]
         rows.append([results[0]["set"], *cells])

@@ -21,7 +21,10 @@ _ROWS_ON_A_SCREEN = 20
 def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout:
     records = [score_record(score) for score in evaluation.scores]
     document = conditions.document(evaluation, sets)
-    document |= {"best_on_test_set": score_record(evaluation.best), "results": records}
+    document |= {
+        "best_on_test_set": score_record(evaluation.best),
+        "results": list(map(score_document, evaluation.scores)),
+    }
     table, notes = sweep_table(evaluation)
     if evaluation.settings == Settings() and not evaluation.experiment.model:
         notes.append(
@@ -49,6 +52,11 @@ def score_record(score: Score) -> dict[str, object]:
     return record
 
 
+def score_document(score: Score) -> dict[str, object]:
+    """The record, with what only JSON has room for."""
+    return score_record(score) | ({} if score.interval else {"rates": score.rates})
+
+
 def rate_cells(score: Score) -> dict[str, str]:
     """The columns that give a rate and how sure it is, by their headings."""
     right = {"right": f"{score.correct} of {score.total}"}
@@ -74,7 +82,9 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
         stride = _stride(len(scores))
         # Start where the rows shown get round numbers of dims.
         start = next((row for row in range(stride) if scores[row].dims % stride == 0), 0)
-        shown = [s for row, s in enumerate(scores) if row % stride == start or s is best]
+        # A report's other sections are about the last row.
+        always = (best,) if for_terminal else (best, scores[-1])
+        shown = [s for row, s in enumerate(scores) if row % stride == start or s in always]
         if stride > 1:
             notes.append(
                 f"Showing every {stride}th row and the best, {len(shown)} of {len(scores)}."

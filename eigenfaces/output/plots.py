@@ -110,10 +110,14 @@ def write_plot(figure: Figure, picture_format: str, file: BinaryIO) -> None:
                 text.set_fontproperties(
                     FontProperties(fname=drawable(text.get_text())[1], size=text.get_fontsize())
                 )
+    # Journals refuse a PDF's default Type 3 fonts, but some Chinese fonts go in no other way.
+    font_type = 3 if any(map(is_chinese, texts_in(figure))) else 42
     # With no date and no random ids in it, the same result gives the same file.
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(picture_format)
     with (
-        matplotlib.rc_context({"svg.hashsalt": "eigenfaces", "svg.fonttype": "none"}),
+        matplotlib.rc_context(
+            {"svg.hashsalt": "eigenfaces", "svg.fonttype": "none", "pdf.fonttype": font_type}
+        ),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")

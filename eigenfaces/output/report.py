@@ -38,7 +38,7 @@ def report_page(study: Study, sets: list[FaceSet], command: str) -> bytes:
 def _experiment(study: Study, sets: list[FaceSet]) -> Iterator[html.Html]:
     score = study.analysis.evaluation.best
     cells = ", ".join(f"{name} {cell}" for name, cell in rate_cells(score).items())
-    result = {"Result": f"at {score.dims} dims: {cells}"}
+    result = {"Result": f"at {score.dims} dims, the most that were tried: {cells}"}
     faces = sets[0]
     firsts = [Tile(faces.images[np.argmax(faces.labels == person)]) for person in faces.people[:42]]
     yield html.section(

@@ -1,7 +1,7 @@
 """Plots of the closer looks at a recogniser, and of comparisons."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +11,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from eigenfaces.experiments.analysis import Analysis, Curve
 from eigenfaces.experiments.comparison import Entry
+from eigenfaces.experiments.evaluation import Evaluation
 from eigenfaces.output.plots import BLUE, ORANGE, count_along, name_ticks, new_plot, rates_up
+from eigenfaces.recognition.plugins import load_method
 
 _MOST_NAMES = 60
 _MOST_MISTAKES = 100
@@ -25,6 +27,8 @@ def people_plot(analysis: Analysis) -> Figure:
     axes.bar(
         range(len(shown)), rates[shown], color=[BLUE if r == 1 else ORANGE for r in rates[shown]]
     )
+    never = np.flatnonzero(rates[shown] == 0)  # Their bars have no height.
+    axes.plot(never, np.zeros(len(never)), "x", color=ORANGE, clip_on=False)
     name_ticks(axes.xaxis, [people[place] for place in shown], rotation=90)
     title = (
         "Rate for each person" if len(shown) == len(rates) else f"The {len(shown)} hardest people"
@@ -119,6 +123,22 @@ def comparison_plot(entries: Sequence[Entry]) -> Figure:
     axes.set(xlabel=f"Recognition rate, with {spread}", ylim=(len(entries) - 0.5, -0.5))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", alpha=0.3)
+    return figure
+
+
+def curves_plot(curves: Mapping[str, Evaluation]) -> Figure:
+    figure, axes = new_plot(8, 4.5)
+    for place, (name, evaluation) in enumerate(curves.items()):
+        dims, rates = zip(*((score.dims, score.rate) for score in evaluation.scores), strict=True)
+        if load_method(evaluation.settings.method).reduces:
+            style, stride = f"{'os^Dv'[place % 5]}-", math.ceil(len(dims) / 12)
+            axes.plot(dims, rates, style, ms=4, markevery=stride, color=f"C{place}", label=name)
+        else:
+            axes.axhline(rates[0], linestyle="--", color=f"C{place}", label=name)
+    figure.legend(loc="outside right center")
+    axes.set(xlabel="Dimensions kept", ylabel="Recognition rate")
+    rates_up(axes)
+    count_along(axes)
     return figure
 
 

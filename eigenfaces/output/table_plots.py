@@ -43,7 +43,7 @@ def table_plot(study: TableStudy) -> Figure:
         _draw_direction(above, direction, plane, origin, study.points[0].mean(axis=0))
         _histograms(below, direction, study)
         total = len(study.points[0])
-        above.set_title(f"{direction.name}: {study.n_right(direction)[0]} of {total} right")
+        above.set_title(f"{direction.name}: {study.n_right(direction)[0]} of {total} in training")
     names = study.sets[0].classes[:10]
     name_legend(figure, grid[0, 0].lines[: len(names)], names, "outside upper center", 5)
     return figure

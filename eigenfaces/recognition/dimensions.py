@@ -71,7 +71,7 @@ class Wanted(NamedTuple):
         if self.energy and spectrum.rest:
             asked = f"--energy {self.energy[-1]:g}"
         if model_dims:
-            limit = f"the model has {available}. Ask for less, or train again with more --dims"
+            limit = f"the model has {available} dims. Ask for less, or train again with more --dims"
         else:
             skipped = f" and --skip drops {skip}" if skip else ""
             limit = f"{has} {rank}{skipped}. Ask for {available} or fewer"

@@ -3,12 +3,8 @@
 Usage: sklearn_train.py FOLDER MODEL float64|float32
 """
 
-import os
 import sys
 from pathlib import Path
-
-# As eigenfaces does. Otherwise the idle threads of numpy and of scipy hold each other up.
-os.environ["OPENBLAS_THREAD_TIMEOUT"] = "20"
 
 import numpy as np
 from PIL import Image

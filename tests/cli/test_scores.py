@@ -73,3 +73,10 @@ def test_every_format_says_that_a_recogniser_was_tuned(cli, tiny_folder, names):
 def test_the_same_folds_again_are_no_further_evidence(cli, tiny_folder):
     command = "compare", "--data", tiny_folder, "--split", "kfold:21", "--repeats", 20
     assert "loo" in cli.refuses(*command, status=2)
+
+
+def test_json_gives_each_splits_rate(cli, tiny_folder):
+    options = "--data", tiny_folder, "--split", "random:2", "--repeats", 4, "--dims", 1
+    for command in ["evaluate"], ["compare", "eigenfaces", "kernel"]:
+        result = cli.json(*command, *options)["results"][0]
+        assert sum(result["rates"]) / 4 == pytest.approx(result["mean"])

@@ -181,3 +181,10 @@ def test_runs_of_test_images_are_the_known_people_in_order(tiny, save_images):
     assert load_faces(folder, per_person=7, known_people=["A", "B", "C"]).people == ["A", "B", "C"]
     with pytest.raises(DataError, match="finds 3 people"):
         load_faces(folder, per_person=7, known_people=["s1", "s2", "s3", "s4"])
+
+
+def test_a_folder_for_each_shot_is_not_taken_for_people(tiny, save_images):
+    folder = save_images(tiny.images, [f"{shot}/s{n}.pgm" for shot in (1, 2, 3) for n in range(7)])
+    with pytest.raises(DataError, match="may be its folders, or be named in its files"):
+        load_faces(folder)
+    assert len(load_faces(folder, label_pattern=r"^(s\d+)").people) == 7

@@ -19,3 +19,10 @@ def test_options_reach_every_recogniser_that_they_apply_to(tiny):
     )
     settings = [entry.evaluation.settings for entry in entries]
     assert [(each.neighbors, each.skip) for each in settings] == [(3, 1), (3, 1), (3, 0)]
+
+
+def test_a_name_may_skip_components_and_gives_its_curve(orl):
+    plain, skipping = compare(orl, ["eigenfaces", "eigenfaces+skip3"], dims="10,40")
+    assert (plain.score.correct, skipping.score.correct) == (177, 165)
+    assert [score.correct for score in plain.curve().scores] == [168, 177]
+    assert len(repr(plain)) < 1000

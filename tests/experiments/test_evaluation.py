@@ -63,3 +63,14 @@ def test_a_model_with_nothing_left_to_test_is_refused(tiny):
 def test_identical_training_images_are_refused(tiny):
     with pytest.raises(DataError, match="all the same"):
         evaluate(replace(tiny, images=np.full_like(tiny.images, 77)))
+
+
+def test_a_size_whose_splits_differ_in_rank_still_keeps_all_it_has(tiny):
+    images = tiny.images.copy()
+    images[1:4] = images[0]
+    options = {"split": "random:2..3", "repeats": 8}
+    both, alone = (
+        evaluate(replace(tiny, images=images), dims=d, **options).scores for d in ("1,50", 50)
+    )
+    assert both[1::2] == alone
+    assert any(score.dims_differ for score in alone)

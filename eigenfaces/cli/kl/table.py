@@ -112,6 +112,11 @@ def table(
             gamma=gamma,
         )
 
+    for source in study.swapped_sets:
+        outputs.note(
+            f"Most of {source} comes out wrong. Its class 1 is taken to be {paths[0]}; "
+            "if it is not, give the files in the other order."
+        )
     written: dict[Path, Writer] = {output: rows_writer(study, rebuilt)} if output else {}
     if plot:
         from eigenfaces.output.table_plots import table_plot

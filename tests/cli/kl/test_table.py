@@ -89,3 +89,9 @@ def test_a_kernel_on_many_samples_gives_the_same_shares(cli, request):
     leading = cli.json("kl", "table", "cloud.txt", "--kernel", "rbf")
     for key in "eigenvalues", "energy", "truncation_error":
         assert_allclose(leading[key], whole[key][:10])
+
+
+def test_classes_in_the_wrong_order_are_pointed_out(cli, classes):
+    Path("test.txt").write_text("179 75 1\n158 51 2\n")
+    assert "other order" not in cli(*classes, "--test", "test.txt").err
+    assert "other order" in cli("kl", "table", "short.txt", "tall.txt", "--test", "test.txt").err
