@@ -16,7 +16,7 @@ from eigenfaces.recognition.metrics import Metric
 # From some probes to their distances at each step. A step may overwrite the one before.
 Sweeper = Callable[[Samples], Iterator[Floats]]
 
-_TERMS_AT_ONCE = 2**17
+_TERMS_AT_ONCE = 2**16
 
 
 def sweeper(
@@ -106,6 +106,8 @@ def _cosine(gallery: Samples, steps: list[slice]) -> Sweeper:
 
 def _sum_of_terms(gallery: Samples, steps: list[slice], metric: Metric) -> Sweeper:
     dtype = np.result_type(gallery, np.float32)  # Bytes could not hold a difference.
+    # Once it has freed a block this large, glibc keeps each piece's memory for the next piece.
+    np.empty(8 * _TERMS_AT_ONCE)
 
     def sweep(probes: Samples) -> Iterator[Floats]:
         assert metric.term
