@@ -67,7 +67,7 @@ JOBS = [
         "kl table table.csv --label-column last",
         "class_directions((rows := load_table('table.csv'))[:, :-1], rows[:, -1])",
     ),
-    ("kl table short.csv --kernel rbf", "kernel_kl(load_table('short.csv'))"),
+    ("kl table short.csv --kernel rbf", "kernel_kl(load_table('short.csv'), dims=10)"),
     ("kl bands scene.tif", "kl_bands(load_scene(['scene.tif']).bands)"),
     ("kl compress photo.png", "save_compressed(compress(photo), 'photo.klz')"),
     ("kl compress photo.png --columns -o columns.klz", "compress(photo, blocks=None)"),

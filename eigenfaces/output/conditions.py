@@ -60,7 +60,7 @@ def protocol_text(experiment: Experiment) -> str:
         return f"a model that holds {first.trains.sum()} images, tested on {n_test} others"
     rest = "the test data" if experiment.rule.kind == "all" else "the rest"
     count = "" if experiment.rule.sweeps_size else f" ({n_test})"
-    again = f"; {n_splits} splits, each fitted afresh" if n_splits > 1 else ""
+    again = f"; {n_splits} splits, each with its own fit" if n_splits > 1 else ""
     return f"train on {training_text(experiment)}, test on {rest}{count}{again}"
 
 

@@ -19,6 +19,7 @@ from eigenfaces.recognition.plugins import load_features
 if TYPE_CHECKING:
     from eigenfaces.arrays import Floats, Integers, Pixels, Samples
     from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.leave_one_out import LeaveOneOut
     from eigenfaces.recognition.fitting import Points
     from eigenfaces.spectrum import Need
 
@@ -42,6 +43,7 @@ class Pool:
         self._features_name = features
         fits = reused is not None and len(faces) * len(reused) <= _MOST_SHARED_PRODUCTS
         self._reused = reused if fits else None
+        self._left_out: dict[bool, LeaveOneOut] = {}
 
     @property
     def shares_products(self) -> bool:
@@ -81,6 +83,13 @@ class Pool:
             gram.own_projections(n),
             gram.project(self.products(others, train), n),
         )
+
+    def leave_one_out(self, center: bool) -> LeaveOneOut:
+        from eigenfaces.leave_one_out import LeaveOneOut
+
+        if center not in self._left_out:
+            self._left_out[center] = LeaveOneOut.solve(self.rows, center)
+        return self._left_out[center]
 
     @cached_property
     def _shared_products(self) -> Floats:
