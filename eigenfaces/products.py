@@ -1,6 +1,8 @@
 """Inner products of rows: the one step of an experiment that touches every pixel."""
 
 import mmap
+import sys
+from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -47,9 +49,7 @@ def inner_products(left: Samples, right: Samples) -> Floats:
 
 def lower_products(rows: Samples) -> Floats:
     """Return `rows @ rows.T` within `lower_tiles`, which takes half the memory of the whole."""
-    # A page of fresh memory costs nothing until it is written to. numpy's pages are too large.
-    memory = mmap.mmap(-1, 8 * len(rows) ** 2, access=mmap.ACCESS_COPY)
-    products = np.frombuffer(memory).reshape(len(rows), len(rows))
+    products = _untouched_zeros(len(rows))
     _fill(products, lower_tiles(len(rows)), rows, rows)
     return products
 
@@ -66,6 +66,15 @@ def row_sums(symmetric: Floats) -> Floats:
         if rows != columns:
             sums[columns] += symmetric[rows, columns].sum(axis=0)
     return sums
+
+
+def _untouched_zeros(side: int) -> Floats:
+    """A page of memory costs nothing until it is written to, but on Linux numpy's are huge."""
+    if sys.platform == "linux" and side > _TILE:
+        with suppress(OSError):  # If there is no room, numpy will say so.
+            memory = mmap.mmap(-1, 8 * side**2, mmap.MAP_PRIVATE)
+            return np.frombuffer(memory).reshape(side, side)
+    return np.zeros((side, side))
 
 
 def _fill(products: Floats, tiles: list[Tile], left: Samples, right: Samples) -> None:
