@@ -39,3 +39,9 @@ def take(rows: NDArray[Any], places: Integers) -> NDArray[Any]:
     if len(places) and places[-1] - places[0] == len(places) - 1:
         return rows[places[0] : places[-1] + 1]
     return rows[places]
+
+
+def grouped(labels: Integers) -> list[Integers]:
+    """Return the places of each label, in the sorted order of the labels."""
+    _, counts = np.unique(labels, return_counts=True)
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(counts)[:-1])

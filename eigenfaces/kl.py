@@ -46,10 +46,9 @@ class Transform(NamedTuple):
     def project(self, samples: Samples) -> Floats:
         """Return (samples - mean) @ basis.T, of shape (n_samples, n_components)."""
         projections = np.zeros((len(samples), len(self.basis)))
-        batches = slices(len(samples), _VALUES_AT_ONCE // min(len(self.mean), 1024))
-        for rows, block in track(
-            list(product(batches, column_blocks(len(self.mean)))), "Projecting"
-        ):
+        blocks = column_blocks(len(self.mean))
+        batches = slices(len(samples), _VALUES_AT_ONCE // len(self.mean[blocks[0]]))
+        for rows, block in track(list(product(batches, blocks)), "Projecting"):
             projections[rows] += (samples[rows, block] - self.mean[block]) @ self.basis[:, block].T
         return projections
 

@@ -40,7 +40,8 @@ def inner_products(left: Samples, right: Samples) -> Floats:
         tiles = lower_tiles(len(left))
         _fill(products, tiles, left, left)
         for rows, columns in tiles:
-            products[columns, rows] = products[rows, columns].T
+            if rows != columns:
+                products[columns, rows] = products[rows, columns].T
     else:
         tiles = list(product(slices(len(left), _TILE), slices(len(right), _TILE)))
         _fill(products, tiles, left, right)

@@ -3,14 +3,13 @@
 import numpy as np
 
 from eigenfaces import eigen
-from eigenfaces.arrays import Floats, Integers
+from eigenfaces.arrays import Floats, Integers, grouped
 
 
 def class_means(points: Floats, classes: Integers) -> tuple[Floats, Integers]:
     """Return the mean of each class's points, and for each point the row of its mean."""
-    _, rows, counts = np.unique(classes, return_inverse=True, return_counts=True)
-    members = np.split(np.argsort(rows, kind="stable"), np.cumsum(counts)[:-1])
-    return np.array([points[places].mean(axis=0) for places in members]), rows
+    _, rows = np.unique(classes, return_inverse=True)
+    return np.array([points[places].mean(axis=0) for places in grouped(rows)]), rows
 
 
 def whitening(deviations: Floats, shrinkage: float) -> Floats:

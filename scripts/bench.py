@@ -159,8 +159,8 @@ def race_bands(orl: Path, rounds: int) -> None:
         ours("eigenfaces", "eigenvalue", "kl", "bands", *bands, "-o", orl.with_name("ours")),
         Side("scikit-learn", [PEERS / "sklearn_bands.py", orl.with_name("theirs"), *bands]),
     ]
-    # scikit-learn works in float32, where only the first digits of the largest are safe.
     title = "Six 8-bit bands of 4,000 x 4,000, all pictures and TIFFs written"
+    # scikit-learn works in float32, where only the first digits of the largest are safe.
     sides = [side._replace(answers=partial(first_three, side.answers)) for side in sides]
     race(title, sides, min(rounds, 5), tolerance=0.01)
 

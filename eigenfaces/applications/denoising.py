@@ -6,7 +6,7 @@ signal and a section of traces differ only in the window that cuts the rows.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cache, partial
 from itertools import pairwise, product
 from math import ceil, prod, sqrt
 from typing import Any, Literal, NamedTuple
@@ -73,10 +73,12 @@ def denoise(
         some = tiles[:: ceil(len(tiles) / _TILES_TO_ESTIMATE)]
         noise = _typical_noise(_rows(array[tile], cutting) for tile in some)
 
+    places_in = cache(partial(_places, cutting=cutting))  # The tiles have only a few shapes.
+
     def denoise_tile(tile: Region) -> tuple[NDArray[Any], NDArray[Any], int]:
         part = array[tile]
         rows, kept, trust = _drop_noise(_rows(part, cutting), noise, dims)
-        places = _places(part.shape, cutting)
+        places = places_in(part.shape)
         # Each value is the weighted mean of all the rows that hold it.
         sums = np.bincount(places, (rows * trust[:, None]).ravel())
         weights = np.bincount(places, trust.repeat(length))
@@ -137,7 +139,6 @@ def _rows(part: NDArray[Any], cutting: Cutting) -> NDArray[Any]:
     return sliding_window_view(part, cutting.window).reshape(-1, prod(cutting.window))
 
 
-@lru_cache(4)  # The tiles have at most that many shapes.
 def _places(shape: tuple[int, ...], cutting: Cutting) -> Integers:
     """Return, for each value of each row in turn, its place in a flattened tile."""
     return _rows(np.arange(prod(shape)).reshape(shape), cutting).ravel()

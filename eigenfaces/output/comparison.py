@@ -6,7 +6,7 @@ from dataclasses import asdict
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.experiments.comparison import Entry
 from eigenfaces.output import conditions
-from eigenfaces.output.evaluation import rate_cells, score_document, score_record
+from eigenfaces.output.evaluation import rate_cells, rates_by_split, score_record
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Table, facts
 
@@ -38,7 +38,7 @@ def comparison_printout(entries: Sequence[Entry], sets: list[FaceSet]) -> Printo
         for entry in entries
     ]
     results = [
-        record | score_document(entry.score) | {"settings": asdict(entry.evaluation.settings)}
+        record | rates_by_split(entry.score) | {"settings": asdict(entry.evaluation.settings)}
         for record, entry in zip(records, entries, strict=True)
     ]
     document = conditions.document(first.evaluation, sets)

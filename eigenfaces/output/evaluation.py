@@ -23,7 +23,10 @@ def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout
     document = conditions.document(evaluation, sets)
     document |= {
         "best_on_test_set": score_record(evaluation.best),
-        "results": list(map(score_document, evaluation.scores)),
+        "results": [
+            record | rates_by_split(score)
+            for record, score in zip(records, evaluation.scores, strict=True)
+        ],
     }
     table, notes = sweep_table(evaluation)
     if evaluation.settings == Settings() and not evaluation.experiment.model:
@@ -52,9 +55,9 @@ def score_record(score: Score) -> dict[str, object]:
     return record
 
 
-def score_document(score: Score) -> dict[str, object]:
-    """The record, with what only JSON has room for."""
-    return score_record(score) | ({} if score.interval else {"rates": score.rates})
+def rates_by_split(score: Score) -> dict[str, object]:
+    """What only JSON has room for, beside the record."""
+    return {} if score.interval else {"rates": score.rates}
 
 
 def rate_cells(score: Score) -> dict[str, str]:

@@ -91,7 +91,7 @@ def projection_plot(model: Model) -> Figure:
     axes.plot(across[people >= 10], up[people >= 10], ".", color="0.8")
     marks = [
         axes.plot(
-            across[people == number], up[people == number], "os^Dv"[number % 5], color=f"C{number}"
+            across[people == number], up[people == number], marker_of(number), color=f"C{number}"
         )[0]
         for number in range(len(names))
     ]
@@ -104,14 +104,14 @@ def projection_plot(model: Model) -> Figure:
 
 def write_plot(figure: Figure, picture_format: str, file: BinaryIO) -> None:
     # An SVG keeps its text as text, for the viewer to find a font. Other formats need one now.
-    if picture_format != "svg":
-        for text in figure.findobj(Text):
-            if is_chinese(text.get_text()):
-                text.set_fontproperties(
-                    FontProperties(fname=drawable(text.get_text())[1], size=text.get_fontsize())
-                )
+    texts = [] if picture_format == "svg" else figure.findobj(Text)
+    chinese = [text for text in texts if is_chinese(text.get_text())]
+    for text in chinese:
+        text.set_fontproperties(
+            FontProperties(fname=drawable(text.get_text())[1], size=text.get_fontsize())
+        )
     # Journals refuse a PDF's default Type 3 fonts, but some Chinese fonts go in no other way.
-    font_type = 3 if any(map(is_chinese, texts_in(figure))) else 42
+    font_type = 3 if chinese else 42
     # With no date and no random ids in it, the same result gives the same file.
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(picture_format)
     with (
@@ -133,6 +133,10 @@ def new_plot(width: float = 7, height: float = 4.2) -> tuple[Figure, Axes]:
     axes = figure.subplots()
     axes.spines[["top", "right"]].set_visible(False)
     return figure, axes
+
+
+def marker_of(series: int) -> str:
+    return "os^Dv"[series % 5]
 
 
 def name_ticks(

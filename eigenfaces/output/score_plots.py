@@ -12,7 +12,15 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from eigenfaces.experiments.analysis import Analysis, Curve
 from eigenfaces.experiments.comparison import Entry
 from eigenfaces.experiments.evaluation import Evaluation
-from eigenfaces.output.plots import BLUE, ORANGE, count_along, name_ticks, new_plot, rates_up
+from eigenfaces.output.plots import (
+    BLUE,
+    ORANGE,
+    count_along,
+    marker_of,
+    name_ticks,
+    new_plot,
+    rates_up,
+)
 from eigenfaces.recognition.plugins import load_method
 
 _MOST_NAMES = 60
@@ -131,7 +139,7 @@ def curves_plot(curves: Mapping[str, Evaluation]) -> Figure:
     for place, (name, evaluation) in enumerate(curves.items()):
         dims, rates = zip(*((score.dims, score.rate) for score in evaluation.scores), strict=True)
         if load_method(evaluation.settings.method).reduces:
-            style, stride = f"{'os^Dv'[place % 5]}-", math.ceil(len(dims) / 12)
+            style, stride = f"{marker_of(place)}-", math.ceil(len(dims) / 12)
             axes.plot(dims, rates, style, ms=4, markevery=stride, color=f"C{place}", label=name)
         else:
             axes.axhline(rates[0], linestyle="--", color=f"C{place}", label=name)

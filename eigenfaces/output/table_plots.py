@@ -12,7 +12,7 @@ from eigenfaces.applications.table import TableKL
 from eigenfaces.applications.table_study import TableStudy
 from eigenfaces.arrays import Floats
 from eigenfaces.eigen import diagonalise
-from eigenfaces.output.plots import ORANGE, label, name_legend, new_plot, spectrum_plot
+from eigenfaces.output.plots import ORANGE, label, marker_of, name_legend, new_plot, spectrum_plot
 from eigenfaces.spectrum import Spectrum
 
 _MOST_POINTS = 5000
@@ -71,9 +71,7 @@ def _scatter(
         training.class_of[::stride],
     )
     for place in range(max(1, len(training.classes))):
-        axes.plot(
-            *seen[class_of == place].T, "os^Dv"[place % 5], color=f"C{place}", ms=4, alpha=0.7
-        )
+        axes.plot(*seen[class_of == place].T, marker_of(place), color=f"C{place}", ms=4, alpha=0.7)
     axes.set_xlabel(names[0], parse_math=False)
     axes.set_ylabel(names[1], parse_math=False)
     axes.set_aspect("equal", "datalim")  # Otherwise right angles would not look it.

@@ -13,7 +13,6 @@ from eigenfaces import kl
 from eigenfaces.arrays import slices, take
 from eigenfaces.parallel import Item, Result, do_each
 from eigenfaces.products import inner_products
-from eigenfaces.progress import quietly, track
 from eigenfaces.recognition.plugins import load_features
 
 if TYPE_CHECKING:
@@ -57,11 +56,10 @@ class Pool:
         self, fit: Callable[[Item], Result], items: Sequence[Item], label: str
     ) -> list[Result]:
         """Run many fits. The first goes alone, and fills in what the pool computes once."""
-        first = fit(items[0])
-        if self._reused is None or len(self._reused) > _MOST_SIDE_BY_SIDE:
-            return [first, *(quietly(fit, item) for item in track(items[1:], label))]
-        seconds = len(items) * len(self._reused) ** 2 * 1e-7
-        return [first, *do_each(fit, items[1:], label, seconds=seconds)]
+        seconds = 0.0  # So that they run one by one.
+        if self._reused is not None and len(self._reused) <= _MOST_SIDE_BY_SIDE:
+            seconds = len(items) * len(self._reused) ** 2 * 1e-7
+        return [fit(items[0]), *do_each(fit, items[1:], label, seconds=seconds)]
 
     def products(self, places: Integers, train: Integers) -> Floats:
         if self._reused is not None:
@@ -101,11 +99,14 @@ class Pool:
 def describe(images: Pixels, features: str) -> Samples:
     """Return a row of features for each image."""
     n_images, height, width = images.shape
-    describe_some = load_features(features).describe
-    if load_features(features).is_a_view:
-        return describe_some(images)
+    plugin = load_features(features)
+    if plugin.is_a_view:
+        return plugin.describe(images)
     batches = slices(n_images, min(64, _PIXELS_AT_ONCE // (height * width)))
     parts: list[NDArray[Any]] = do_each(
-        lambda some: describe_some(images[some]), batches, "Describing", seconds=images.size * 2e-8
+        lambda some: plugin.describe(images[some]),
+        batches,
+        "Describing",
+        seconds=images.size * 2e-8,
     )
     return np.concatenate(parts)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Integers, Mask
+from eigenfaces.arrays import Floats, Integers, Mask, grouped
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import DataError
 from eigenfaces.recognition.dimensions import Wanted
@@ -76,8 +76,8 @@ def _sample(places: Integers, people: Integers) -> Integers:
     """Take up to ten images each of some people, as Fisher's methods need several of a person."""
     if len(places) <= _MOST_FITTED:
         return places
-    _, counts = np.unique(people[places], return_counts=True)
-    groups = np.split(places[np.argsort(people[places], kind="stable")], np.cumsum(counts)[:-1])
+    groups = [places[its] for its in grouped(people[places])]
+    counts = [len(group) for group in groups]
     each = max(10, _MOST_FITTED // len(groups))
     n_people = int(_MOST_FITTED / np.minimum(counts, each).mean())
     chosen = [_spread(groups[number], each) for number in _spread(np.arange(len(groups)), n_people)]
