@@ -3,7 +3,7 @@
 from eigenfaces.applications.bands import kl_bands
 from eigenfaces.applications.compressed_file import load_compressed, save_compressed
 from eigenfaces.applications.compression import compress, decompress, psnr
-from eigenfaces.applications.denoising import denoise, gain_in_db
+from eigenfaces.applications.denoising.patches import denoise, gain_in_db
 from eigenfaces.applications.directions import class_directions
 from eigenfaces.applications.table import kernel_kl, kl_of_matrix, kl_table
 from eigenfaces.datasets.faces import FaceSet

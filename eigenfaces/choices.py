@@ -1,5 +1,6 @@
 """What a user types to choose dimensions, splits and sizes, parsed without loading numpy."""
 
+import codecs
 import os
 import re
 import unicodedata
@@ -122,6 +123,16 @@ def parse_label_pattern(pattern: str) -> str:
             r'Put the person in brackets, like "^(\w+)_".'
         ) from error
     return pattern
+
+
+def parse_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except (LookupError, ValueError) as error:
+        raise UsageError(
+            f"--encoding {name!r} is not known. Write it like utf-8, gbk, big5 or cp1252."
+        ) from error
 
 
 def parse_false_accept(rate: str | float) -> float:

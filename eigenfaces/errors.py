@@ -1,7 +1,9 @@
 """The errors a user can put right. Each message is one line: the cause, then the remedy."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from os import PathLike
+from typing import IO
 
 
 class EigenfacesError(Exception):
@@ -40,6 +42,26 @@ def explaining(message_for: Callable[[Exception], str]) -> Iterator[None]:
         raise
     except Exception as error:
         raise DataError(message_for(error)) from error
+
+
+def stand_in(file: str | PathLike[str] | IO[bytes], name: object = None) -> str | None:
+    """Explain a file that is not damaged, but is something else under the right name."""
+    start = b""
+    with suppress(OSError, ValueError):
+        if isinstance(file, str | PathLike):
+            with open(file, "rb") as opened:
+                start = opened.read(40)
+        else:
+            file.seek(0)
+            start = file.read(40)
+    if start.startswith(b"version https://git-lfs"):
+        return (
+            f"{name or file} is a Git LFS pointer, not the file itself. "
+            "Fetch it with `git lfs pull`."
+        )
+    if start.lstrip().lower().startswith((b"<!doctype html", b"<html")):
+        return f"{name or file} is a web page, not the file itself. Download it by its raw link."
+    return None
 
 
 def unreadable(path: object, error: OSError) -> str:

@@ -2,8 +2,11 @@
 
 import io
 import os
+import stat
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,11 +18,20 @@ Writer = Callable[[BinaryIO], object]
 _LOCK_SECONDS = 300
 
 
-class _NewFile(io.BufferedWriter):
+class _NewFile(io.BufferedRandom):
     """Hides its descriptor. Pillow would write there directly, and miss a disk that fills up."""
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(io.FileIO(os.fspath(path), "xb"))
+    def __init__(self, path: Path, like: Path | None = None) -> None:
+        """Who may read it is settled before anything is in it: the same people as for `like`."""
+        mode = 0o600 if like else 0o666
+        raw = io.FileIO(os.fspath(path), "x+b", opener=lambda name, how: os.open(name, how, mode))
+        super().__init__(raw)
+        if like:
+            status = like.stat()
+            if sys.platform != "win32":
+                _quietly(partial(os.chown, path, -1, status.st_gid))
+                _quietly(partial(os.chown, path, status.st_uid, -1))
+            _quietly(partial(path.chmod, stat.S_IMODE(status.st_mode) | stat.S_IWUSR))
 
     def sync(self) -> None:
         self.flush()
@@ -29,10 +41,18 @@ class _NewFile(io.BufferedWriter):
         raise io.UnsupportedOperation
 
 
-def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) -> None:
-    """Write every file under a temporary name, and rename them only once all are complete.
+def write_files(
+    writers: Mapping[Path, Writer],
+    new_folder: Path | None = None,
+    stale: Iterable[Path] = (),
+    check: Callable[[Path, Path], None] = lambda path, draft: None,
+    made_from: Path | None = None,
+) -> None:
+    """Write every file under a temporary name. Then put all in place, or none.
 
-    `new_folder` is created if it is missing, and removed again if writing fails.
+    `new_folder` is created if it is missing, and the `stale` files are removed. `check` may refuse
+    to let a draft replace a file. A file keeps its permissions, and a new one takes those of
+    `made_from`.
     """
     with ExitStack() as undo:
         if new_folder:
@@ -46,13 +66,29 @@ def write_files(writers: Mapping[Path, Writer], new_folder: Path | None = None) 
             with _blaming(path):
                 drafts[path] = _draft_of(_through_links(path))
                 undo.callback(_quietly, drafts[path].unlink)
-                with _NewFile(drafts[path]) as file:
+                with _NewFile(drafts[path], path if path.exists() else made_from) as file:
                     writers[path](file)
                     file.sync()
+
         for path, draft in drafts.items():
             with _blaming(path):
-                draft.replace(_through_links(path))
+                try:  # Of several runs that want a new name, only one gets it.
+                    _through_links(path).touch(exist_ok=False)
+                    undo.callback(_quietly, _through_links(path).unlink)
+                except FileExistsError:
+                    check(path, draft)
+
+        # Windows will not move a file that Excel has open. Until the last is in place, the old
+        # ones are only set aside, so that they can be put back.
+        old_ones = [_set_aside(path, undo) for path in stale]
+        for count, (path, draft) in enumerate(drafts.items(), 1):
+            with _blaming(path):
+                target = _through_links(path)
+                old_ones += [_set_aside(target, undo)] if count < len(drafts) else []
+                draft.replace(target)
         undo.pop_all()
+    for path in old_ones:
+        _quietly(path.unlink)
 
 
 def write_folder(folder: Path, writers: Mapping[str, Writer]) -> None:
@@ -82,7 +118,9 @@ def locked(path: Path) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
     target = _through_links(path)
-    lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS)
+    lock = FileLock(
+        target.with_name(f".{target.name}.lock"), timeout=_LOCK_SECONDS, is_singleton=True
+    )
     with _blaming(path):
         try:
             lock.acquire()
@@ -94,10 +132,12 @@ def locked(path: Path) -> Iterator[None]:
         lock.release()
 
 
-def remove_files(paths: Iterable[Path]) -> None:
-    for path in paths:
-        with _blaming(path):
-            path.unlink()
+def identity(path: str | os.PathLike[str]) -> object:
+    """Equal for two names of one file. Some network and cloud drives give every file inode 0."""
+    status = os.stat(path)
+    if status.st_ino:
+        return status.st_dev, status.st_ino
+    return os.path.normcase(os.path.realpath(path))
 
 
 def check_writable(path: Path, *, folder: bool = False) -> None:
@@ -112,6 +152,18 @@ def check_writable(path: Path, *, folder: bool = False) -> None:
         else:
             return
     raise DataError(f"Cannot write {path}: {problem}.")
+
+
+def _set_aside(path: Path, undo: ExitStack) -> Path:
+    def put_back() -> None:
+        path.unlink(missing_ok=True)
+        aside.rename(path)
+
+    aside = path.with_name(f".{path.name[-60:]}.{os.urandom(4).hex()}.old")
+    with _blaming(path):
+        path.rename(aside)
+    undo.callback(_quietly, put_back)
+    return aside
 
 
 def _draft_of(path: Path) -> Path:

@@ -1,5 +1,7 @@
 import json
+import os
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -105,7 +107,10 @@ class CommandLine:
         return outcome.err
 
     def _run(self, arguments):
-        return Outcome(run([str(argument) for argument in arguments]), *self._capsys.readouterr())
+        status = run([str(argument) for argument in arguments])
+        return Outcome(
+            status, *(text.replace(os.linesep, "\n") for text in self._capsys.readouterr())
+        )
 
     def _files(self):
         return {path: path.is_file() and path.read_bytes() for path in self._folder.rglob("*")}
@@ -125,6 +130,17 @@ def process():
         return [sys.executable, "-c", script, *map(str, arguments)]
 
     return command
+
+
+@pytest.fixture
+def link():
+    def make(path, target):
+        with suppress(OSError):
+            path.symlink_to(target, target_is_directory=target.is_dir())
+        if not path.is_symlink():
+            pytest.skip("this account may not make links")
+
+    return make
 
 
 @pytest.fixture

@@ -29,13 +29,10 @@ def test_a_failure_leaves_every_earlier_file_and_nothing_new(tmp_path, error, ra
     assert old.read_bytes() == b"old"
 
 
-def test_a_link_stays_a_link(tmp_path):
-    link, target = tmp_path / "link", tmp_path / "target"
+def test_a_link_stays_a_link(tmp_path, link):
+    name, target = tmp_path / "link", tmp_path / "target"
     target.write_bytes(b"old")
-    try:
-        link.symlink_to(target)
-    except OSError:
-        pytest.skip("this account may not make links")
-    write_files({link: lambda file: file.write(b"new")})
-    assert link.is_symlink()
+    link(name, target)
+    write_files({name: lambda file: file.write(b"new")})
+    assert name.is_symlink()
     assert target.read_bytes() == b"new"

@@ -10,12 +10,12 @@ import numpy as np
 from eigenfaces.applications.compression import MAX_BLOCK, Compressed, block_grid
 from eigenfaces.arrays import Integers
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS
-from eigenfaces.errors import DataError, unreadable
+from eigenfaces.errors import DataError, stand_in, unreadable
 from eigenfaces.files import write_files
 
 FORMAT_VERSION = 1
 
-_MAGIC = b"\x89KLZ"
+MAGIC = b"\x89KLZ"
 # Height, width, block height, block width, dims; channels, depth, bytes for a coefficient; step.
 _HEADER = struct.Struct("<5I3Bd")
 
@@ -28,9 +28,12 @@ def load_compressed(path: str | PathLike[str]) -> Compressed:
     """Read a .klz file, or raise DataError if it is cut off, foreign or too new."""
     try:
         with open(Path(path).expanduser(), "rb") as file:
-            start = file.read(len(_MAGIC) + 1)
-            if start[:-1] != _MAGIC:
-                raise DataError(f"{path} was not written by `eigenfaces kl compress`. Name a .klz.")
+            start = file.read(len(MAGIC) + 1)
+            if start[:-1] != MAGIC:
+                raise DataError(
+                    stand_in(path)
+                    or f"{path} was not written by `eigenfaces kl compress`. Name a .klz."
+                )
             if start[-1] > FORMAT_VERSION:
                 raise DataError(
                     f"{path} has format {start[-1]}, and this eigenfaces reads up to "
@@ -56,7 +59,7 @@ def to_bytes(coded: Compressed) -> bytes:
         _planes(coded.basis, 2),
         _planes(coded.coefficients.T, size),
     )
-    return _MAGIC + bytes([FORMAT_VERSION]) + zlib.compress(b"".join(parts))
+    return MAGIC + bytes([FORMAT_VERSION]) + zlib.compress(b"".join(parts))
 
 
 def _unpack(content: bytes) -> Compressed:

@@ -1,8 +1,10 @@
 """The `eigenfaces` command, and the one place where an error becomes a message and a status."""
 
+import errno
 import io
 import os
 import sys
+from contextlib import redirect_stderr, redirect_stdout
 
 import click
 
@@ -38,6 +40,13 @@ def app() -> None:
 
 def run(arguments: list[str]) -> int:
     """Run one command. Return 0, 1 for bad data or 2 for bad usage."""
+    if sys.stdout is None or sys.stderr is None:  # It was closed, or there is no console.
+        with (
+            open(os.devnull, "w") as nowhere,
+            redirect_stdout(sys.stdout or nowhere),
+            redirect_stderr(sys.stderr or nowhere),
+        ):
+            return run(arguments)
     for stream in (sys.stdout, sys.stderr):  # For the help, which click prints.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -65,7 +74,7 @@ def run(arguments: list[str]) -> int:
             return _fail(unreadable(error.filename, error), 1)
         # This is stdout, which Python would flush again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # A closed pipe, on POSIX and on Windows.
             return 1
         return _fail(f"Cannot print the result: {error.strerror}. Send it somewhere else.", 1)
     return 0

@@ -1,13 +1,16 @@
 """`eigenfaces enroll`"""
 
 import os
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 
 import click
 
 from eigenfaces.cli import inputs, options, outputs
-from eigenfaces.errors import DataError, UsageError
-from eigenfaces.files import check_writable, locked
+from eigenfaces.cli.guard import Replace, guard
+from eigenfaces.errors import UsageError
+from eigenfaces.files import check_writable, identity, locked
 
 
 @click.command(
@@ -31,23 +34,29 @@ def enroll(
     output_format: str,
     output: Path | None,
 ) -> None:
-    """Add photos, or folders of them, to the model as the person NAME, without retraining."""
+    """Add photos, or folders of them, to the model as the person NAME, without retraining.
+
+    --remove fits the model again where it has to, so that nothing of that person stays in it.
+    """
     if bool(photos) == (remove is not None) or (name is not None and not photos):
         raise UsageError("Give a NAME and then photos, or only --remove NAME.")
     if name and (os.path.isfile(name) or (os.path.dirname(name) and os.path.isdir(name))):
         raise UsageError(f"{name} is a path. Put the person's name before the photos.")
     target = output or model_path
-    if os.path.realpath(target) != os.path.realpath(model_path) and os.path.exists(target):
-        raise DataError(f"{target} exists. Give -o a new name, or change that model with --model.")
+    in_place = not output or (output.exists() and identity(output) == identity(model_path))
+    guard().updated = model_path
+    if not in_place:
+        guard().plan(target, Replace.NONE, (".npz", ""))
+        guard().check_early(target)
 
     from eigenfaces.datasets.names import spelled_as
     from eigenfaces.output.model import enrolment_printout
     from eigenfaces.recognition import enrolment
-    from eigenfaces.recognition.model_file import save_model
+    from eigenfaces.recognition.model_file import load_model, write_model
 
     person = (name or remove or "").strip()
-    with locked(target):
-        before = inputs.read_model(model_path)
+    with locked(target) if in_place else nullcontext():
+        before = load_model(model_path)
         check_writable(target)
         if photos:
             faces = inputs.read_photos(photos, before)
@@ -56,6 +65,6 @@ def enroll(
                 outputs.note(f"{n_repeated} of the photos were in the model already.")
         else:
             after = enrolment.remove_person(before, person)
-        save_model(after, target)
+        guard().write({target: partial(write_model, after)})
     [person] = spelled_as(before.gallery.people, [person])
     outputs.deliver(enrolment_printout(before, after, person, target), output_format)

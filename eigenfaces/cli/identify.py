@@ -41,7 +41,7 @@ def identify(
 
     Photos must be cropped to the face as the training images are. This is no access-control system.
     """
-    outputs.plan(sheet, ".png")
+    outputs.plan_beside_pictures(sheet, ".png")
     outputs.plan_printout(output, "--sheet")
 
     from eigenfaces.output.identification import identification_printout

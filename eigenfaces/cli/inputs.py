@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from eigenfaces.choices import parse_split
+from eigenfaces.cli.guard import guard
 from eigenfaces.cli.options import Data, Recipe
-from eigenfaces.cli.outputs import note, protect, protect_files
+from eigenfaces.cli.outputs import note
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.output.text import counted
 from eigenfaces.recognition.presets import Recogniser
@@ -71,11 +72,10 @@ def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = Fa
     from eigenfaces.datasets.request import BY_PATTERN, BY_RUNS
 
     if data["path"]:
-        protect(data["path"])
+        guard().protect(data["path"])
     faces = load_faces(**data, known_people=known_people)
-    protect_files(faces.reading.files)
-    if not quiet:
-        _note_skipped(faces)
+    guard().protect_files(faces.reading.files)
+    _note_reading(faces, with_skipped=not quiet)
 
     found_by = faces.reading.labels_found_by
     for given, option in (
@@ -98,40 +98,48 @@ def read_sets(data: Data, test_path: Path | None, recipe: Recipe) -> list[FaceSe
     import numpy as np
 
     is_by_index = recipe["split"] and parse_split(recipe["split"]).kind == "files"
-    if is_by_index and (data["people"] or data["exclude"]):
-        raise UsageError("Index files count all the images. Leave out --people and --exclude.")
+    if is_by_index:
+        guard().protect(str(recipe["split"]))
+    if is_by_index and (data["people"] or data["exclude"] or data["min_images"]):
+        raise UsageError(
+            "Index files count all the images. Leave out --people, --exclude and --min-images."
+        )
     faces = read_faces(data)
     if test_path is None:
         return [faces]
     # The test set need not have every person that --people names.
-    test_faces = read_faces(data | {"path": test_path, "people": None}, faces.people)
-    if data["people"]:
+    test_faces = read_faces(
+        data | {"path": test_path, "people": None, "min_images": None}, faces.people
+    )
+    if data["people"] or data["min_images"]:
         test_faces = test_faces.select(np.isin(test_faces.labels, faces.people))
         if not test_faces:
-            raise DataError(f"{test_path} has none of --people {data['people']}. Choose others.")
+            raise DataError(f"{test_path} has none of the people who are chosen. Choose others.")
     return [faces, test_faces]
 
 
 def read_faces_for(model: Model, data: Data, test_path: Path | None) -> FaceSet:
     """Read the data to try a model on, resized if the model's was."""
     size = data["size"] or (model.gallery.size if model.gallery.reading.resized else None)
-    return read_faces(
-        data | {"path": test_path or data["path"], "size": size}, model.gallery.people
-    )
+    data = data | {"path": test_path, "min_images": None} if test_path else data
+    return read_faces(data | {"size": size}, model.gallery.people)
 
 
 def read_model(path: Path, recipe: Recipe | None = None) -> Model:
     """Load the model, refusing an option that asks for other training than it had."""
     from dataclasses import asdict
 
+    from eigenfaces.datasets.names import portable
     from eigenfaces.recognition.model_file import load_model
     from eigenfaces.recognition.settings import spelled_out
 
-    protect(path)
+    guard().protect(path)
     model = load_model(path)
     if recipe:
-        asked = spelled_out(_recogniser(recipe)) | {"split": recipe["split"] or model.split}
-        has = asdict(model.settings) | {"split": model.split}
+        asked = spelled_out(_recogniser(recipe)) | {
+            "split": portable(recipe["split"] or model.split)
+        }
+        has = asdict(model.settings) | {"split": portable(model.split)}
         if differing := [name for name, value in asked.items() if value != has[name]]:
             option = "--no-center" if differing[0] == "center" else f"--{differing[0]}"
             raise UsageError(
@@ -149,7 +157,9 @@ def expand(arguments: Sequence[str]) -> list[str]:
 
     paths = []
     for argument in map(os.path.expanduser, arguments):
-        matches = [] if os.path.exists(argument) else glob(argument)
+        # The brackets of "photos [2024]" are most likely part of its name.
+        literal = argument.replace("[", "[[]")
+        matches = [] if os.path.exists(argument) else glob(literal) or glob(argument)
         paths += sorted(matches, key=natural_key) or [argument]
     return paths
 
@@ -159,10 +169,10 @@ def read_photos(arguments: Sequence[str], model: Model) -> FaceSet:
 
     paths = expand(arguments)
     for path in paths:
-        protect(path)
+        guard().protect(path)
     photos = load_photos(paths, model.gallery.size)
-    protect_files(photos.reading.files)
-    _note_skipped(photos)
+    guard().protect_files(photos.reading.files)
+    _note_reading(photos)
     return photos
 
 
@@ -179,8 +189,10 @@ def note_weak_thresholds(model: Model) -> None:
         )
 
 
-def _note_skipped(faces: FaceSet) -> None:
-    if skipped := list(faces.reading.skipped):
+def _note_reading(faces: FaceSet, with_skipped: bool = True) -> None:
+    for remark in faces.reading.notes:
+        note(remark)
+    if with_skipped and (skipped := list(faces.reading.skipped)):
         note(f"Skipped {counted(len(skipped), 'file')} in {faces.source}: {first_few(skipped)}.")
 
 

@@ -1,13 +1,15 @@
 """`eigenfaces inspect`"""
 
+import re
 from functools import partial
 from pathlib import Path
 
 import click
 
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.guard import guard
 from eigenfaces.errors import DataError, UsageError
-from eigenfaces.files import Writer, write_folder
+from eigenfaces.files import Writer, identity, write_folder
 
 
 @click.command(
@@ -44,10 +46,12 @@ def inspect(
     suffix = export.suffix.lower() if export else ""
     folder = None if suffix in (".npz", ".mat") else export
     outputs.plan(sheet, ".png")
-    outputs.plan(export, folder=bool(folder))
     outputs.plan_printout(output, "--sheet")
     if folder:
+        guard().plan_folder(folder)
         _check_new_folder(folder)
+    else:
+        outputs.plan(export)
 
     from eigenfaces.output import dataset, dataset_files, face_sheets
 
@@ -67,7 +71,7 @@ def inspect(
 
 
 def _check_new_folder(folder: Path) -> None:
-    if folder.suffix.lower() in (".zip", ".npy", ".csv", ".txt", ".png", ".pgm"):
+    if re.fullmatch(r"(?i)\.([a-z]{2,7}|h5|hdf5|7z)", folder.suffix) and not folder.is_dir():
         raise UsageError(f"--export cannot write {folder}. Name a .npz, a .mat or a folder.")
-    if folder.is_dir() and (any(folder.iterdir()) or folder.samefile(".")):
+    if folder.is_dir() and (any(folder.iterdir()) or identity(folder) == identity(".")):
         raise DataError(f"{folder} is in use, and two sets would mix. Name a new folder.")

@@ -14,11 +14,13 @@ from eigenfaces.choices import (
     KERNELS,
     Size,
     parse_dims,
+    parse_encoding,
     parse_energy,
     parse_false_accept,
     parse_size,
     parse_split,
 )
+from eigenfaces.cli.guard import guard
 from eigenfaces.errors import UsageError
 from eigenfaces.recognition.metrics import METRICS
 from eigenfaces.recognition.plugins import FEATURES, METHODS
@@ -28,7 +30,16 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 
-class Data(TypedDict):
+class Tables(TypedDict):
+    """How to read a table."""
+
+    header: bool | None
+    ignore_column: tuple[str, ...]
+    encoding: str | None
+    decimal: str | None
+
+
+class Data(Tables):
     """The arguments of `load_faces`."""
 
     path: Path | None
@@ -38,6 +49,8 @@ class Data(TypedDict):
     shape: Size | None
     label_pattern: str | None
     per_person: int | None
+    min_images: int | None
+    label_column: str | None
 
 
 class Recipe(Recogniser):
@@ -66,10 +79,17 @@ def path_option(*names: str, **settings: Any) -> Decorator:
     return parsed_option(*names, parse=_parse_path, **settings)
 
 
-def output(metavar: str, description: str, default: str | None = None) -> Decorator:
-    return path_option(
-        "-o", "--output", metavar=metavar, default=default, show_default=True, help=description
+def output(metavar: str, description: str) -> Decorator:
+    """-o, and the --force that every command which writes files has."""
+    named = path_option("-o", "--output", metavar=metavar, help=description)
+    force = click.option(
+        "--force",
+        is_flag=True,
+        expose_value=False,
+        callback=lambda _, __, given: setattr(guard(), "force", given),
+        help="Replace even a file that may be yours, or a model with enrolled people.",
     )
+    return lambda command: named(force(command))
 
 
 def sheet(description: str) -> Decorator:
@@ -111,6 +131,34 @@ def _bundle(name: str, keys: type, *options: Decorator) -> Decorator:
     return decorate
 
 
+_TABLE_OPTIONS = (
+    click.option(
+        "--header/--no-header", default=None, help="Whether a table's first row holds headings."
+    ),
+    click.option(
+        "--ignore-column",
+        metavar="COLUMN",
+        multiple=True,
+        help="Leave out a table's column: a heading or a number. May be repeated. "
+        "`none` keeps one that looks like row numbers or classes.",
+    ),
+    parsed_option(
+        "--encoding", parse=parse_encoding, metavar="NAME", help="A table's, such as gbk or cp1252."
+    ),
+    click.option(
+        "--decimal",
+        type=click.Choice(["point", "comma"], False),
+        callback=lambda _, __, name: {"point": ".", "comma": ","}.get(name),
+        help="The decimal mark, where a table leaves it unclear.",
+    ),
+)
+
+tables = _bundle("tables", Tables, *_TABLE_OPTIONS)
+
+label_column = click.option(
+    "--label-column", metavar="COLUMN", help="A table's labels: a heading, a number, or last."
+)
+
 data = _bundle(
     "data",
     Data,
@@ -118,7 +166,7 @@ data = _bundle(
         "--data",
         "path",
         metavar="PATH",
-        help="A folder or ZIP of images, a list of them, or a .mat, .npy or .npz.  "
+        help="A folder or ZIP of images, a list of them, rows of pixels, or a .mat, .npy or .npz.  "
         "[default: the built-in ORL]",
     ),
     click.option("--people", metavar="NAMES", help="Keep only these: s8,s10,s30 or first:32."),
@@ -143,6 +191,14 @@ data = _bundle(
         metavar="N",
         help="Where names do not say: every N images in a row are one person.",
     ),
+    click.option(
+        "--min-images",
+        type=click.IntRange(min=1),
+        metavar="N",
+        help="Keep only the people who have at least N images.",
+    ),
+    label_column,
+    *_TABLE_OPTIONS,
 )
 
 test_data = path_option(
@@ -209,7 +265,7 @@ false_accept = parsed_option(
 
 plot = path_option("--plot", metavar="FILE", help="Draw the result: .png, .svg or .pdf.")
 
-saved_printout = output("FILE", "Also save the result. A name in .csv or .json sets its format.")
+saved_printout = output("FILE", "Also save the result: .csv, .json or .txt.")
 
 output_format = click.option(
     "--format",

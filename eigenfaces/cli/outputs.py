@@ -1,21 +1,20 @@
-"""Where a command's results go, and that they spoil no input."""
+"""Where a command's results go."""
 
 from __future__ import annotations
 
 import os
-import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from eigenfaces.cli.guard import Replace, guard
 from eigenfaces.cli.streams import print_text
 from eigenfaces.errors import UsageError
-from eigenfaces.files import Writer, check_writable, remove_files, write_files
+from eigenfaces.files import Writer
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
     from eigenfaces.output.formats import Printout
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
-_NEVER_READ_AS_FACES = (".npz", ".mat", ".csv", ".json", ".txt", ".svg", ".pdf", ".html")
 
 
 def note(message: str) -> None:
@@ -32,49 +30,29 @@ def note(message: str) -> None:
     click.get_current_context().meta.setdefault("notes", []).append(message)
 
 
-def plan(path: Path | None, *suffixes: str, folder: bool = False) -> None:
-    """Announce an output before any work is done, refusing one that cannot be written."""
-    if path is None:
-        return
-    if suffixes and path.suffix.lower() not in suffixes:
-        raise UsageError(f"Cannot write {path}. End the name in {' or '.join(suffixes)}.")
-    check_writable(path, folder=folder)
-    planned = _planned()
-    if planned.setdefault(Path(os.path.realpath(path)), path) is not path:
-        raise UsageError(f"{path} is named for two outputs. Give each a name of its own.")
+def plan(path: Path | None, *suffixes: str) -> None:
+    """Announce a file that the user named. A suffix of "" allows a name without one."""
+    if path:
+        guard().plan(path, Replace.ANY, suffixes)
+
+
+def plan_output(named: Path | None, default: str, *suffixes: str) -> Path:
+    """Announce the file of -o, or else the default, which may be somebody's own."""
+    path = named or Path(default)
+    guard().plan(path, Replace.ANY if named else Replace.OWN, suffixes)
+    return path
+
+
+def plan_beside_pictures(path: Path | None, *suffixes: str) -> None:
+    """Announce a drawing of a command that reads pictures: its option may have swallowed one."""
+    if path:
+        guard().plan(path, Replace.OWN, suffixes)
 
 
 def plan_printout(path: Path | None, picture_option: str) -> None:
     if path and path.suffix.lower() in PLOT_SUFFIXES:
         raise UsageError(f"-o saves the numbers, not a picture. Use {picture_option} {path}.")
-    plan(path)
-
-
-def protect_files(inputs: Iterable[str | Path]) -> None:
-    _refuse_inputs(_planned().values(), inputs)
-
-
-def _refuse_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path]) -> None:
-    existing = {_identity(path): path for path in outputs if os.path.isfile(path)}
-    for each in inputs if existing else ():
-        with suppress(OSError):  # Whoever reads it will say what is wrong.
-            if path := existing.get(_identity(each)):
-                raise UsageError(f"{path} is one of the files being read. Write somewhere else.")
-
-
-def protect(source: str | Path) -> None:
-    """Refuse an output that would replace an input, or be read with its folder next time."""
-    if not _planned():
-        return
-    source = Path(os.path.realpath(source))
-    protect_files([source, *source.parents])  # One of those may be a ZIP.
-    for target, path in _planned().items():
-        inside = os.path.isdir(source) and target.is_relative_to(source)
-        if inside and target.suffix.lower() not in _NEVER_READ_AS_FACES:
-            raise UsageError(
-                f"{path} is inside the folder being read, and would be taken for part of the data. "
-                "Write somewhere else."
-            )
+    plan(path, ".csv", ".json", ".txt", ".log", "")
 
 
 def deliver(
@@ -88,7 +66,7 @@ def deliver(
     if output:
         named = {".csv": "csv", ".json": "json"}.get(output.suffix.lower(), output_format)
         files[output] = partial(printout.write, named)
-    write_files(files)
+    guard().write(files)
     for path in files:
         note(f"Wrote {path}.")
     if output_format == "csv":
@@ -97,23 +75,11 @@ def deliver(
     print_text(printout.render(output_format), sys.stdout, is_csv=output_format == "csv")
 
 
-def replace_in_folder(
-    folder: Path, writers: Mapping[str, Writer], name_pattern: str, inputs: Sequence[str | Path]
-) -> list[Path]:
-    """Write files by name, and remove an earlier run's others, which would pass for this one's."""
-    files = {folder / name: write for name, write in writers.items()}
-    earlier = [path for path in folder.glob("*") if re.fullmatch(name_pattern, path.name)]
-    _refuse_inputs([*earlier, *files], inputs)
-    write_files(files, folder)
-    remove_files(set(earlier) - set(files))
-    return list(files)
-
-
 def sheet_writer(sheet: Image, texts: list[str]) -> Writer:
     from eigenfaces.output.sheets import write_image
 
     _note_missing_font(texts)
-    return partial(write_image, sheet)
+    return partial(write_image, sheet, mark=guard().mark)
 
 
 def plot_writer(figure: Figure, path: Path) -> Writer:
@@ -122,7 +88,7 @@ def plot_writer(figure: Figure, path: Path) -> Writer:
     picture_format = path.suffix[1:].lower()
     if picture_format != "svg":
         _note_missing_font(texts_in(figure))
-    return partial(write_plot, figure, picture_format)
+    return partial(write_plot, figure, picture_format, mark=guard().mark)
 
 
 def command_line(*arguments: object) -> str:
@@ -141,15 +107,3 @@ def _note_missing_font(texts: list[str]) -> None:
 
     if any(map(is_chinese, texts)) and not chinese_font():
         note("The picture has no font for the Chinese names. Install Noto Sans CJK.")
-
-
-def _identity(path: str | Path) -> tuple[int, int]:
-    """What `samefile` compares."""
-    status = os.stat(path)
-    return status.st_dev, status.st_ino
-
-
-def _planned() -> dict[Path, Path]:
-    """The outputs as they were typed, by where they really are."""
-    planned: dict[Path, Path] = click.get_current_context().meta.setdefault("outputs", {})
-    return planned

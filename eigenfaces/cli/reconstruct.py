@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 @options.recipe
 @options.model()
 @options.output_format
-@options.output("FILE", "The PNG to write.", "reconstruction.png")
+@options.output("FILE", "The PNG to write.  [default: reconstruction.png]")
 def reconstruct(
     photo: str | None,
     data: options.Data,
@@ -38,14 +38,14 @@ def reconstruct(
     recipe: options.Recipe,
     model_path: Path | None,
     output_format: str,
-    output: Path,
+    output: Path | None,
 ) -> None:
     """Draw a face rebuilt from each of --dims, and print its error.
 
     PHOTO is a file, or the name of an image in the data. Without it, the first training face and
     the first unseen one are rebuilt. Without --dims, the strip has ten steps.
     """
-    outputs.plan(output, ".png")
+    output = outputs.plan_output(output, "reconstruction.png", ".png")
 
     from eigenfaces.experiments import overlap, training
     from eigenfaces.output.face_sheets import reconstruction_sheet

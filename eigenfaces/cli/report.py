@@ -1,10 +1,14 @@
 """`eigenfaces report`"""
 
+import os
+import re
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.guard import guard
 
 
 @click.command(
@@ -18,30 +22,44 @@ from eigenfaces.cli import inputs, options, outputs
 @options.recipe
 @options.model()
 @options.output_format
-@options.output("FILE", "The page to write.", "report.html")
+@options.output("FILE", "The page to write.  [default: report.html]")
 def report(
     data: options.Data,
     test_path: Path | None,
     recipe: options.Recipe,
     model_path: Path | None,
     output_format: str,
-    output: Path,
+    output: Path | None,
 ) -> None:
     """Write the data, basis, rates, reconstructions, mistakes and scores as one web page.
 
     It needs no other file and no network. For a PDF, print it from a browser.
     """
-    outputs.plan(output, ".html", ".htm")
+    output = outputs.plan_output(output, "report.html", ".html", ".htm")
 
     from eigenfaces.experiments.evaluation import sweep
     from eigenfaces.experiments.study import study_of
     from eigenfaces.output.evaluation import evaluation_printout
-    from eigenfaces.output.report import report_page
+    from eigenfaces.output.report import REPORT_SIGNATURE, report_page
 
+    guard().signature = REPORT_SIGNATURE
     job = inputs.read_job(data, test_path, recipe, model_path)
     job.experiment.check_one_size()
+    guard().check_early(output)
     result = sweep(job.experiment, job.settings, job.wanted)
-    arguments = click.get_current_context().obj
-    page = report_page(study_of(result), job.sets, outputs.command_line(*arguments))
+    paths = [data["path"], test_path, model_path, output, recipe["split"]]
+    arguments = [_portable(argument, paths) for argument in click.get_current_context().obj]
+    study = study_of(replace(result, experiment=job.experiment.portable()))
+    page = report_page(study, [s.portable() for s in job.sets], outputs.command_line(*arguments))
     files = {output: lambda file: file.write(page)}
     outputs.deliver(evaluation_printout(result, job.sets), output_format, files=files)
+
+
+def _portable(argument: str, paths: list[Path | str | None]) -> str:
+    """A report is handed on, and must not tell where its author keeps their files."""
+    from eigenfaces.datasets.names import portable
+
+    value = re.sub(r"^(--[\w-]+=|-o)", "", argument)
+    if Path(os.path.expanduser(value)) not in [Path(path) for path in paths if path]:
+        return argument
+    return argument.removesuffix(value) + portable(value)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.guard import guard
 from eigenfaces.errors import UsageError
 
 _DEFAULT_COUNT = 16
@@ -26,7 +27,7 @@ _DEFAULT_COUNT = 16
     help=f"Eigenfaces to draw.  [default: {_DEFAULT_COUNT}, or all there are]",
 )
 @options.output_format
-@options.output("DIR", "The folder to write to.", "basis")
+@options.output("DIR", "The folder to write to.  [default: basis]")
 def show_basis(
     data: options.Data,
     test_path: Path | None,
@@ -34,13 +35,14 @@ def show_basis(
     model_path: Path | None,
     count: int | None,
     output_format: str,
-    output: Path,
+    output: Path | None,
 ) -> None:
     """Draw the mean face, the first eigenfaces, a contact sheet of them and the spectrum.
 
     In an eigenface, zero is mid-grey. The basis comes from --model, or is built from the data.
     """
-    outputs.plan(output, folder=True)
+    output = output or Path("basis")
+    guard().plan_folder(output)
 
     from eigenfaces.experiments.training import train_on
     from eigenfaces.output.basis import EIGENFACE_FILES, basis_files
@@ -63,6 +65,8 @@ def show_basis(
         )
     count = count or min(_DEFAULT_COUNT, kept)
 
-    read = [model_path] if model_path else []
-    files = outputs.replace_in_folder(output, basis_files(model, count), EIGENFACE_FILES, read)
-    outputs.deliver(basis_printout(model, count, files), output_format)
+    files = {
+        output / name: write for name, write in basis_files(model, count, guard().mark).items()
+    }
+    guard().write(files, output, EIGENFACE_FILES)
+    outputs.deliver(basis_printout(model, count, list(files)), output_format)

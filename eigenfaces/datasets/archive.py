@@ -1,7 +1,9 @@
 """The files in a ZIP, read in place."""
 
 import io
+import struct
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -9,9 +11,10 @@ from typing import IO
 
 from eigenfaces.datasets import limits
 from eigenfaces.datasets.tree import Tree
-from eigenfaces.errors import DataError, explaining
+from eigenfaces.errors import DataError, explaining, stand_in
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_UNICODE_PATH = 0x7075
 _DIRECTORY_ENTRY = b"PK\1\2"
 _UNPACK = "Unpack it and name the folder"
 
@@ -71,27 +74,38 @@ def _check_directory(archive: zipfile.ZipFile) -> None:
 
 def _names(members: list[zipfile.ZipInfo], path: Path) -> list[str]:
     """Return the members' names, which Windows writes in its own code page without saying so."""
-    names = [member.orig_filename for member in members]
-    unmarked = [
-        place
-        for place, member in enumerate(members)
-        if not member.flag_bits & _UTF8_NAME and not names[place].isascii()
-    ]
-    if unmarked:
-        from eigenfaces.datasets.encoding import decode_text
+    stated = [_stated_name(member) for member in members]
+    names = [name or member.orig_filename for name, member in zip(stated, members, strict=True)]
+    if unmarked := [at for at, name in enumerate(names) if not (stated[at] or name.isascii())]:
+        from eigenfaces.datasets.encoding import find_encoding
 
         # zipfile took them for cp437. Together they are text enough to tell the encoding.
         content = "\n".join(names[place].replace("\n", " ") for place in unmarked).encode("cp437")
-        text = decode_text(content, f"The names in {path} cannot be read. {_UNPACK}.")
-        for place, name in zip(unmarked, text.split("\n"), strict=True):
-            names[place] = name
+        encoding = find_encoding(content, f"The names in {path} cannot be read. {_UNPACK}.")
+        for place, name in zip(unmarked, content.split(b"\n"), strict=True):
+            names[place] = name.decode(encoding, "replace")
     return [name.replace("\\", "/").lstrip("/").removeprefix("./") for name in names]
 
 
-def _blaming(path: object) -> AbstractContextManager[None]:
+def _stated_name(member: zipfile.ZipInfo) -> str | None:
+    """Return a name that is known to be UTF-8: by its flag, or from the Unicode path field."""
+    if member.flag_bits & _UTF8_NAME:
+        return member.orig_filename
+    extra = member.extra
+    while len(extra) >= 4:
+        kind, length = struct.unpack_from("<HH", extra)
+        field, extra = extra[4 : 4 + length], extra[4 + length :]
+        # The checksum shows whether a program that ignores the field has renamed the file since.
+        start = struct.pack("<BI", 1, zlib.crc32(member.orig_filename.encode("cp437")))
+        if kind == _UNICODE_PATH and field.startswith(start):
+            return field[len(start) :].decode(errors="replace")
+    return None
+
+
+def _blaming(path: str | Path) -> AbstractContextManager[None]:
     def explained(error: Exception) -> str:
         if isinstance(error, NotImplementedError):
             return f"{path} is compressed in a way that cannot be read. {_UNPACK}."
-        return f"{path} is cut off or damaged, or is no ZIP. Copy it again."
+        return stand_in(path) or f"{path} is cut off or damaged, or is no ZIP. Copy it again."
 
     return explaining(explained)

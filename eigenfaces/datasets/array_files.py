@@ -1,6 +1,7 @@
 """The named arrays in a .mat, .npy or .npz file."""
 
 import math
+import re
 import warnings
 from pathlib import Path
 from typing import Any
@@ -9,22 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces.datasets.limits import MAX_UNPACKED_BYTES, check_limit
-from eigenfaces.errors import explaining
+from eigenfaces.errors import DataError, explaining, stand_in
 
 Variables = dict[str, NDArray[Any]]
+
+_HDF5 = b"\x89HDF\r\n\x1a\n"
 
 
 def read_variables(path: Path) -> Variables:
     """Return the arrays by their lower-case names, without axes of length 1."""
-    with explaining(lambda error: _explained(error, path)), warnings.catch_warnings():
+    with explaining(lambda _: stand_in(path) or _damaged(path)), warnings.catch_warnings():
         warnings.simplefilter("ignore")
         variables = _read_mat(path) if path.suffix.lower() == ".mat" else _read_numpy(path)
         return {key.lower(): np.squeeze(value) for key, value in variables.items()}
 
 
-def _explained(error: Exception, path: Path) -> str:
-    if isinstance(error, NotImplementedError):
-        return f"{path} is in MATLAB's 7.3 format. Save it again with -v7."
+def _damaged(path: Path) -> str:
     return (
         f"{path} is cut off or damaged, or holds pickled objects, which are never opened. "
         "Copy it again, or save it as plain arrays of numbers and text."
@@ -32,11 +33,43 @@ def _explained(error: Exception, path: Path) -> str:
 
 
 def _read_mat(path: Path) -> Variables:
+    with path.open("rb") as file:
+        start = file.read(520)
+    if re.match(rb"[#%] (Created by Octave|name:)|Octave-1-|\x1f\x8b", start):
+        raise DataError(f"{path} is in Octave's own format. Save it again with `save -v7`.")
+    if _HDF5 in (start[:8], start[512:]):
+        return _read_hdf5(path)
+
     from scipy.io import loadmat, whosmat
 
     _check_size(path, sum(8 * math.prod(shape) for _, shape, _ in whosmat(path)))
     variables = loadmat(path, simplify_cells=True)
     return {key: value for key, value in variables.items() if not key.startswith("__")}
+
+
+def _read_hdf5(path: Path) -> Variables:
+    """Read MATLAB's -v7.3, which stores every array with its axes in reverse order."""
+    import h5py
+
+    n_bytes = 0
+
+    def read(item: Any, in_a_cell: bool = False) -> Any:
+        nonlocal n_bytes
+        # HDF5 lets a file take its values from any other file on the computer.
+        if not isinstance(item, h5py.Dataset) or item.external or item.is_virtual:
+            return None
+        n_bytes += item.nbytes
+        _check_size(path, n_bytes)
+        values = item[()].T
+        if h5py.check_ref_dtype(item.dtype):
+            return None if in_a_cell else [str(read(file[each], True)) for each in values.ravel()]
+        if item.attrs.get("MATLAB_class") == b"char":
+            values = np.array([line.astype("<u2").tobytes().decode("utf-16-le") for line in values])
+        return values.ravel()[0] if in_a_cell and values.size == 1 else values
+
+    with h5py.File(path) as file:
+        links = {key: file.get(key, getlink=True) for key in file if not key.startswith("#")}
+        return {key: read(file[key]) for key in links if isinstance(links[key], h5py.HardLink)}
 
 
 def _read_numpy(path: Path) -> Variables:

@@ -1,77 +1,120 @@
-"""Splits a text table into cells, finding its separator and passing over its title and header."""
+"""The cells of a text table or a workbook. Every table and list is read through here."""
 
 import csv
 import re
-import unicodedata
+import warnings
 from collections import Counter
-from itertools import zip_longest
+from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
-_SEPARATORS = ("\t", ";", ",", " ")
-_NUMBER = re.compile(r"[+-]?(\d+([.,]\d+)*\.?|[.,]\d+)([eE][+-]?\d+)?")
+from eigenfaces.datasets.encoding import find_encoding
+from eigenfaces.datasets.limits import MAX_TABLE_BYTES, MAX_TABLE_CELLS, check_limit
+from eigenfaces.errors import DataError, explaining, stand_in, unreadable
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIX = r"\.[^\W\d]\w*"
+THOUSANDS_GAP = r"(?<=\d)[ '\u2019\xa0\u2009\u202f](?=\d{3}(?!\d))"
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
+SEPARATORS |= {"；": "semicolons", "，": "commas", " ": "spaces"}
+
+_NUMBER = re.compile(rf"[+-]?(\d+([.,]\d+|{THOUSANDS_GAP}\d+)*\.?|[.,]\d+)([eE][+-]?\d+)?")
 # But not a spreadsheet's #N/A, #DIV/0! or ####, which stand where a number should.
-_COMMENT = re.compile(r"\s*(?!#N/A|#[A-Z/0]+[!?]|#+[\t;,]|#{2,} +[-.\d])[#%]")
-# Neither a number nor a heading: a row of these is data to be complained about.
-_NEARLY_NUMBER = re.compile(r"(?i)nan|n/?a|[+-]?inf|[+-]?[\d.]+(/\d+| ?[a-z%]{1,2})")
-_TITLE = re.compile(r"(?i)(table|class|data|exercise|example|problem|表|类别?)\W*[\d.]+\W*")
-_UNIT = re.compile(r"|-+|[(\[].*[)\]]|[cmk]m|kg")
-_LINES_TO_JUDGE = 200
+_COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?]|#{2,}$)[#%]")
+# The full-width digits and punctuation of a Chinese keyboard, letter for letter.
+_AS_ASCII = {code + 0xFEE0: code for code in range(33, 127)} | {0x3000: 32, 0x2212: 45}
+_LETTERS_TO_JUDGE = 50_000
+
+Rows = dict[int, list[str]]  # by the number of their line
 
 
 class Cells(NamedTuple):
-    rows: list[list[str]]  # all of one length; a missing cell is ""
-    lines: list[int]  # the number in the file of each row,
-    columns: list[int]  # and of each column
-    header: list[str]  # empty if there is none
-    above: list[str]  # the lines before the first row, as they were
-    separator: str
-    doubtful_titles: list[int]  # the lines above the data that hold numbers too
+    source: str
+    rows: Rows  # but for empty lines and comments
+    form: str  # how it was read, in words
+    separator: str = ""  # none in a workbook
+    lines: tuple[str, ...] = ()  # as they were, with their line ends
+    encoding: str = "utf-8"
 
 
-def split_cells(text: str) -> Cells:
-    raw_lines = text.splitlines()
-    # NFKC turns the full-width digits and punctuation of a Chinese keyboard into ASCII.
-    plain = (unicodedata.normalize("NFKC", line).replace("\u2212", "-") for line in raw_lines)
+def read_cells(path: Path, encoding: str | None = None, decimal: str | None = None) -> Cells:
+    """`decimal` is the decimal mark, if the user said which."""
+    try:
+        check_limit(path, path.stat().st_size, MAX_TABLE_BYTES, "bytes for a table", "Use a part")
+        content = path.read_bytes()
+    except OSError as error:
+        raise DataError(unreadable(path, error)) from error
+    if cause := stand_in(path):
+        raise DataError(cause)
+    if path.suffix.lower() in WORKBOOK_SUFFIXES and content.startswith((b"PK", b"\xd0\xcf")):
+        return _read_workbook(path)
+
+    complaint = f"{path} is not a text table. Save it as CSV or .xlsx, or give its --encoding."
+    encoding = encoding or find_encoding(content, complaint)
+    if encoding == "utf-16":  # With its byte order named, it is written back as it was.
+        encoding += "-be" if content.startswith(b"\xfe\xff") else "-le"
+    with explaining(lambda _: f"{path} is not in {encoding}. Give another --encoding, or none."):
+        text = content.decode(encoding.removesuffix("-sig"))
+    if "\0" in text:
+        raise DataError(complaint)
+    return split_cells(text, str(path), encoding.removesuffix("-sig"), decimal)
+
+
+def split_cells(
+    text: str, source: str, encoding: str = "utf-8", decimal: str | None = None
+) -> Cells:
+    raw = tuple(re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
     lines = {
-        number: _without_brackets(line)
-        for number, line in enumerate(plain, 1)
-        if line.strip(" \t;,\"'[]")
-        and not (_COMMENT.match(line) or (number <= 3 and " " in line and _TITLE.fullmatch(line)))
+        number: _without_brackets(plain(line).strip("\ufeff\r\n\x1a"))
+        for number, line in enumerate(raw, 1)
     }
-    if not any(";" in line.rstrip().rstrip(";") for line in lines.values()):  # MATLAB's row ends
+    lines = {number: line for number, line in lines.items() if line.strip(" \t;,|\"'[]\xa0")}
+    if not any(";" in line.rstrip("; \t") for line in lines.values()):  # MATLAB's row ends
         lines = {number: line.rstrip("; ") for number, line in lines.items()}
-    sample = list(lines.values())[-_LINES_TO_JUDGE:]
-    separator = max(_SEPARATORS, key=lambda mark: _fit([_split(line, mark) for line in sample]))
-    rows = [_split(line, separator) for line in lines.values()]
 
-    n_above, header = _heading(rows)
-    numbers = list(lines)[n_above:]
-    columns = list(zip_longest(*rows[n_above:], fillvalue=""))
-    if header:
-        header += [""] * (len(columns) - len(header))
-    # A column with neither a heading nor a value is only a stray separator.
-    kept = [
-        place
-        for place, column in enumerate(columns)
-        if any(column) or any(header[place : place + 1])
-    ]
-    return Cells(
-        [list(row) for row in zip(*(columns[place] for place in kept), strict=True)],
-        numbers,
-        [place + 1 for place in kept],
-        [header[place] for place in kept] if header else [],
-        raw_lines[: numbers[0] - 1] if numbers else [],
-        separator,
-        [
-            line
-            for line, row in zip(lines, rows[:n_above], strict=False)
-            if any(map(looks_numeric, row))
-        ],
+    sample, n_letters = [], 0
+    for line in reversed(lines.values()):
+        if n_letters < _LETTERS_TO_JUDGE and not re.match(r"\s*[#%]+\s", line):
+            sample.append(line[:_LETTERS_TO_JUDGE])
+            n_letters += len(line)
+    separator = _find_separator(sample, decimal)
+    rows = {number: split_line(line, separator) for number, line in lines.items()}
+    if separator == "\t" and len({sum(map(bool, split_line(s, "\t"))) for s in sample}) == 1:
+        rows = _without_alignment(rows)
+    form = f"{encoding.upper()} text, separated by {SEPARATORS[separator]}"
+    return Cells(source, _without_comments(rows), form, separator, raw, encoding)
+
+
+def plain(line: str) -> str:
+    """Return a line of the same length in plain digits and punctuation, unless it holds a path."""
+    return (
+        line if line.isascii() or re.search(r"\.[a-zA-Z]{2}", line) else line.translate(_AS_ASCII)
     )
 
 
-def looks_numeric(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
+
+
+def is_path(cell: str) -> bool:
+    """Whether a cell ends like a file's name, or is a path without spaces."""
+    return len(cell) < 4096 and bool(
+        re.search(rf"{SUFFIX}$|^(?=.*[^\W\d])[^\s/\\]*[/\\]\S+$", cell)
+    )
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        line = re.sub(r"[ \t]+|\xa0(?!\d{3}(?!\d))", " ", line.strip().rstrip(",;"))
+    if '"' in line and len(line) < csv.field_size_limit():
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    else:
+        cells = line.split(separator)
+    return list(map(str.strip, cells))
+
+
+def _is_value(cell: str) -> bool:
+    return is_number(cell) or is_path(cell.strip("'"))
 
 
 def _without_brackets(line: str) -> str:
@@ -80,54 +123,93 @@ def _without_brackets(line: str) -> str:
     return bracketed[1] if bracketed else line
 
 
-def _split(line: str, separator: str) -> list[str]:
-    if separator == " ":
-        line = " ".join(line.split())
-    if '"' not in line or len(line) > csv.field_size_limit() or "\0" in line:
-        return [cell.strip() for cell in line.split(separator)]
-    return [
-        cell.strip()
-        for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    ]
+def _find_separator(lines: list[str], decimal: str | None) -> str:
+    """Return the first mark that sets values apart on most lines, and leaves few stuck together."""
+    lines = [line for line in lines if re.search(rf"\d|{SUFFIX}", line)]
+    for mark in list(SEPARATORS)[:-1]:
+        rows = [list(filter(None, split_line(line, mark))) for line in lines]
+        parted = [row for row in rows if len(row) > 1 and any(map(_is_value, row))]
+        as_spaces = sum(
+            any(map(_is_value, split_line(line, " "))) for line in lines if mark not in line
+        )
+        n_stuck = sum(any(_is_stuck(cell, mark, len(row)) for cell in row) for row in rows)
+        if len(parted) < max(as_spaces, 1) or n_stuck > (0 if mark == "\t" else len(rows) / 3):
+            continue
+        if mark == "," and _is_one_column(lines, decimal):
+            continue
+        return mark
+    return " "
 
 
-def _fit(rows: list[list[str]]) -> float:
-    """Score a separator: the right one leaves many numbers, little else, and even rows."""
-    with_numbers = [row for row in rows if any(map(looks_numeric, row))]
-    n_numbers = sum(sum(map(looks_numeric, row)) for row in with_numbers)
-    n_glued = sum(bool(re.search(r"[\d.][\s;]+[-+.\d]", cell)) for row in rows for cell in row)
-    n_layouts = len(
-        {tuple(place for place, cell in enumerate(row) if cell) for row in with_numbers}
+def _is_stuck(cell: str, mark: str, n_cells: int) -> bool:
+    """Whether a cell is several numbers. Between tabs or semicolons, 4 295 is one."""
+    parts = re.split("[ ;]+", cell)
+    is_thousands = mark != "," and n_cells > 1 and is_number(cell)
+    return len(parts) > 1 and all(map(is_number, parts)) and not is_thousands
+
+
+def _is_one_column(lines: Iterable[str], decimal: str | None) -> bool:
+    """Whether lines like 1,05 hold one number each."""
+    numbers = [line.strip() for line in lines if not re.search(r"[^\W\deE]", line)]
+    return (
+        bool(numbers)
+        and all(re.fullmatch(r"[+-]?\d+(,\d+)?([eE][+-]?\d+)?", each) for each in numbers)
+        and (decimal == "," or any(re.search(r",0\d|^-0,", each) for each in numbers))
     )
-    return n_numbers - 3 * n_glued - (n_layouts > 2) / 2
 
 
-def _heading(rows: list[list[str]]) -> tuple[int, list[str]]:
-    """Return how many rows stand above the data, and the header if it is among them."""
-    counts = [(sum(map(bool, row)), sum(map(looks_numeric, row))) for row in rows[:_LINES_TO_JUDGE]]
-    usual = Counter(count for count in reversed(counts) if count[1]).most_common(1)
-    if not usual:
-        return len(rows), []
-    [((width, n_numbers), _)] = usual
-    first_usual = counts.index((width, n_numbers))
+def _without_alignment(rows: Rows) -> Rows:
+    """Columns that are lined up by hand have one tab or several between them."""
+    return {number: list(filter(None, row)) for number, row in rows.items()}
 
-    def is_words(place: int) -> bool:
-        cells = filter(None, rows[place])
-        return not counts[place][1] and not all(map(_NEARLY_NUMBER.fullmatch, cells))
 
-    def is_header(place: int) -> bool:
-        fits = counts[place][0] in (width - 1, width, len(rows[first_usual]))
-        is_units = all(map(_UNIT.fullmatch, rows[place]))
-        return is_words(place) and len(rows[place]) >= width and fits and not is_units
+def _without_comments(rows: Rows) -> Rows:
+    """A row that opens with # is a comment, unless that is part of a name, like the class #1."""
+    marked = {number for number, row in rows.items() if _COMMENT.match(row[0])}
+    if not marked:
+        return rows
+    others = [row for number, row in rows.items() if number not in marked] or list(rows.values())
+    [((width, n_values), _)] = Counter(
+        (len(row), sum(map(_is_value, row[1:]))) for row in others[-50:]
+    ).most_common(1)
+    names, has_names = {row[0] for row in others}, not _is_value(others[-1][0])
 
-    def is_title(place: int) -> bool:
-        """A row with numbers in it may be a slip in the data, and must differ from it plainly."""
-        n_cells, n_numeric = counts[place]
-        has_more_words = n_cells - n_numeric > width - n_numbers
-        opens_with_a_word = not _NUMBER.match(rows[place][0])
-        return n_numeric > 0 and has_more_words and n_cells != width and opens_with_a_word
+    def is_data(row: list[str]) -> bool:
+        name = row[0][1:]
+        if len(row) != width or name[:1].isspace() or name in names:
+            return False
+        if not name:  # The heading of a row count, or else a comment of as many words.
+            return not any(map(_is_value, row)) and others[-1][0].isdigit() and "1" in names
+        return has_names and sum(map(_is_value, row[1:])) == n_values > 0
 
-    headers = list(filter(is_header, range(first_usual)))
-    titles_end = headers[-1] if headers else first_usual
-    above = [p for p in range(first_usual) if is_words(p) or (p < titles_end and is_title(p))]
-    return above[-1] + 1 if above else 0, list(rows[headers[-1]]) if headers else []
+    return {number: row for number, row in rows.items() if number not in marked or is_data(row)}
+
+
+def _read_workbook(path: Path) -> Cells:
+    import zipfile
+
+    from python_calamine import CalamineWorkbook
+
+    def as_text(cell: object) -> str:
+        return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+
+    damaged = f"{path} is cut off or damaged, or needs a password. Save it again as .xlsx or CSV."
+    with explaining(lambda _: damaged), path.open("rb") as file, warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        if zipfile.is_zipfile(file):
+            n_bytes = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
+            check_limit(path, n_bytes, 5 * MAX_TABLE_BYTES, "bytes unpacked", "Use a part")
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name)
+            check_limit(path, sheet.height * sheet.width, MAX_TABLE_CELLS, "cells", "Use a part")
+            rows = {
+                number: [plain(as_text(cell)) for cell in row]
+                for number, row in enumerate(sheet.to_python(skip_empty_area=False), 1)
+                if any(cell != "" for cell in row)
+            }
+            if any(_is_value(cell) for row in rows.values() for cell in row):
+                some = f" of {len(book.sheet_names)}" if len(book.sheet_names) > 1 else ""
+                return Cells(str(path), _without_comments(rows), f"the sheet {name!r}{some}")
+    return Cells(str(path), {}, "an empty workbook")

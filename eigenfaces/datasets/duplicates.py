@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 
 from eigenfaces.arrays import Pixels
+from eigenfaces.datasets.faces import FaceSet
 
 
 def identical_groups(*sets: Pixels) -> list[list[int]]:
@@ -21,6 +22,12 @@ def copies_between(known: Pixels, new: Pixels) -> Iterator[tuple[list[int], list
     for group in identical_groups(known, new):
         n_known = bisect_left(group, len(known))
         yield group[:n_known], [place - len(known) for place in group[n_known:]]
+
+
+def people_sharing_images(faces: FaceSet) -> list[list[str]]:
+    """Return the groups of people who have an identical image, and so cannot be told apart."""
+    groups = (dict.fromkeys(faces.labels[group].tolist()) for group in identical_groups(faces.rows))
+    return [list(people) for people in dict.fromkeys(map(tuple, groups)) if len(people) > 1]
 
 
 def _groups(places: Iterable[int], key: Callable[[int], bytes]) -> list[list[int]]:

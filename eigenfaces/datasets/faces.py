@@ -10,6 +10,7 @@ import numpy as np
 
 from eigenfaces.arrays import Integers, Mask, Pixels, Strings
 from eigenfaces.choices import Size
+from eigenfaces.datasets.names import portable
 from eigenfaces.errors import UsageError
 
 
@@ -20,6 +21,7 @@ class Reading(NamedTuple):
     skipped: Mapping[str, str] = MappingProxyType({})  # why, by the name of the file
     files: tuple[str, ...] = ()  # the paths of the images, for outputs to keep clear of
     resized: bool = False
+    notes: tuple[str, ...] = ()  # whatever else the user should know of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,11 @@ class FaceSet:
         return replace(
             self, images=self.images[chosen], labels=self.labels[chosen], names=self.names[chosen]
         )
+
+    def portable(self) -> "FaceSet":
+        """The same set without absolute paths, for a file that is handed on."""
+        names = np.array([portable(name, 2) for name in self.names.astype(str).tolist()])
+        return replace(self, names=names, source=portable(str(self.source)))
 
     def followed_by(self, others: "FaceSet") -> "FaceSet":
         return replace(

@@ -11,6 +11,12 @@ _SEPARATORS = " _-.()[]#,（）"
 # An empty name, or one that a camera gives.
 _NOBODY = r"(?i)|(img|dsc[fn]?|pxl|screenshot|微信图片)([ _-]?\d{8})?"
 _COUNTS_IMAGES = r"(?i)(.*[ _.-])?(img|image|pic|photo|frame|session|pose|day|图片?|照片)"
+_CONDITION = (
+    r"(?i)(?!\d)(happy|sad|angry|surprised?|sleepy|wink|smil(e|ing)|neutral|normal|(no|sun)?glasses|scarf"
+    r"|(left|right|cent(er|re))?(light(ing)?)?|front(al)?|profile|dark|bright|cam(era)?|view|shot"
+    r"|expr(ession)?|cond(ition)?|正面|侧面|微笑|光照|表情)[ _.-]*\d*"
+)
+_NUMBERED_PERSON = r"(s|sub(j|ject)?|person|user|id)[ _.-]?"
 _MANY_PEOPLE = 20
 
 
@@ -30,6 +36,8 @@ def people_in_names(stems: list[str], known: Sequence[str] = ()) -> list[str] | 
         return list(readings.pop())
     people = _read(stems)
     if people and len(set(people)) > 1 and not any(re.fullmatch(_NOBODY, p) for p in set(people)):
+        if sum(bool(re.fullmatch(_CONDITION, p)) for p in set(people)) > len(set(people)) / 2:
+            raise UnclearError
         return people
     return None
 
@@ -63,6 +71,13 @@ def _numbered_people(words: list[str], heads: list[str], tails: list[str]) -> li
     if len(set(heads)) < len(heads):
         if all(re.fullmatch(_COUNTS_IMAGES, word) for word in n_heads):
             raise UnclearError
+        has_person_last = all(
+            re.match(rf"[ _.-]+{_NUMBERED_PERSON}\d", tail, re.I) for tail in tails
+        )
+        if has_person_last and not all(
+            re.fullmatch(_NUMBERED_PERSON, word, re.I) for word in n_heads
+        ):
+            raise UnclearError
         if is_bare and _tails_may_be_people(tails, len(set(heads))):
             raise UnclearError
         return heads
@@ -95,6 +110,8 @@ def _named_people(stems: list[str]) -> list[str] | None:
     fields = [[*re.split(r"[ _.-]+", text, maxsplit=1), ""] for text in texts]
     first_words = one_spelling(field[0] for field in fields)
     n_people = len(set(texts))
+    if n_people > 1 and _numbers_may_be_people(bare, texts):
+        raise UnclearError
     if len(set(first_words)) == n_people:
         return texts
 
@@ -107,6 +124,16 @@ def _named_people(stems: list[str]) -> list[str] | None:
     if recur or (_repeat(first_words) and not numbered):
         raise UnclearError
     return texts
+
+
+def _numbers_may_be_people(names: list[str], texts: list[str]) -> bool:
+    """Whether the 7 of sad_07 or sad_s7 may be a person. Each person's images count from 0 or 1."""
+    numbers = [int(found[0]) for name in names if (found := re.search(r"\d{1,99}$", name))]
+    if len(numbers) < len(names) or len(set(numbers)) > len(numbers) * 2 / 3:
+        return False
+    if all(re.search(rf"[ _.-]{_NUMBERED_PERSON}$", text, re.I) for text in set(texts)):
+        return True
+    return min(numbers) > 1 or len(set(numbers)) < max(numbers) * 3 / 4
 
 
 def _readings_as_known(stems: list[str], known: Sequence[str]) -> set[tuple[str, ...]]:

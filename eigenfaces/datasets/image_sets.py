@@ -6,18 +6,16 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from eigenfaces.arrays import Pixels
-from eigenfaces.choices import Size, first_count
+from eigenfaces.choices import first_count
 from eigenfaces.datasets.faces import FaceSet, Reading
-from eigenfaces.datasets.images import read_image
-from eigenfaces.datasets.labels import Labels, find_labels
+from eigenfaces.datasets.image_stacks import read_stack
+from eigenfaces.datasets.labels import BY_PAGES, Labels, find_labels
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.datasets.names import choose_people, folded, is_chinese, natural_key
 from eigenfaces.datasets.picking import pick_images
-from eigenfaces.datasets.request import Request
+from eigenfaces.datasets.request import BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import DataError, first_few
-from eigenfaces.progress import track
 
 
 def read_image_set(
@@ -39,37 +37,53 @@ def read_image_set(
     everyone = list(names_of) if listed else sorted(names_of, key=natural_key)
     people = choose_people(everyone, request.people, tree.source)
     named = request.people is not None and not first_count(str(request.people))
-    if not (named or listed or request.label_pattern):
-        _check_all_are_people(tree, {person: names_of[person] for person in people})
+    if not (named or listed or request.label_pattern or labels.found_by == BY_PAGES):
+        enough = [person for person in people if len(names_of[person]) >= request.min_images]
+        _check_all_are_people(tree, {person: names_of[person] for person in enough}, found)
 
     names = [name for person in people for name in names_of[person]]
+    stack = read_stack(tree, names, request.size, found)
+    if labels.found_by == BY_RUNS and any(stack.pages):
+        raise DataError(
+            f"{tree.path(stack.files[stack.pages.index('#1')])} has several pages, so --per-person "
+            "would mix people up. Sort the files into a folder for each person."
+        )
+    files = tuple(map(tree.path, names))
     return FaceSet(
-        _read_images(tree, names, request.size),
-        np.array([labels.person_in[name] for name in names]),
-        np.array(names),
+        stack.images,
+        np.array([labels.person_in[name] for name in stack.files]),
+        np.array([name + page for name, page in zip(stack.files, stack.pages, strict=True)]),
         tree.source,
-        Reading(labels.found_by, skipped, tuple(map(tree.path, names)), request.size is not None),
+        Reading(labels.found_by, skipped, files, request.size is not None, stack.notes),
     )
 
 
-def _check_all_are_people(tree: Tree, names_of: dict[str, list[str]]) -> None:
+def _check_all_are_people(
+    tree: Tree, names_of: dict[str, list[str]], everything: list[str]
+) -> None:
     """Refuse a result/ of 200 images among s1 .. s40: unlike the rest in both name and size."""
     forms = {person: _form(person) for person in names_of}
-    [(usual, n_usual)] = Counter(forms.values()).most_common(1)
+    [(usual, n_usual)] = Counter(forms.values()).most_common(1) or [("", 0)]
     if n_usual < max(2, len(forms) * 2 / 3):
         return
     sizes = [len(names_of[person]) for person, form in forms.items() if form == usual]
     fewest, most = min(sizes), max(sizes)
-    for person, names in names_of.items():
-        if forms[person] != usual and not fewest / 3 <= len(names) < 2 * most:
-            before, found, _ = f"/{names[0]}".partition(f"/{person}/")
-            glob = f"{before}/{person}/*"[1:] if found else f"*{person}*"
-            others = [other for other in forms if forms[other] == usual]
-            raise DataError(
-                f"{person} in {tree.source} does not look like a person: it has {len(names)} "
-                f"images, and {first_few(others)} have about {sorted(sizes)[n_usual // 2]} each. "
-                f'Leave it out with --exclude "{glob}", or name the people with --people.'
-            )
+    odd = {
+        person: names
+        for person, names in names_of.items()
+        if forms[person] != usual and not fewest / 3 <= len(names) < 2 * most
+    }
+    if odd:
+        from eigenfaces.datasets.advice import leave_out, listed
+
+        others = [other for other in forms if forms[other] == usual]
+        raise DataError(
+            f"{listed([f'{person} with {len(names)}' for person, names in odd.items()])} in "
+            f"{tree.source} may be no person: {first_few(others)} have about "
+            f"{sorted(sizes)[n_usual // 2]} images each. Either "
+            f"{leave_out([name for names in odd.values() for name in names], everything)}, "
+            "or name the people with --people."
+        )
 
 
 def _form(person: str) -> str:
@@ -77,24 +91,3 @@ def _form(person: str) -> str:
     if re.search(r"\d", person):
         return re.sub(r"\d+", "#", folded(person))
     return "Chinese" if is_chinese(person) else "words"
-
-
-def _read_images(tree: Tree, names: list[str], size: Size | None) -> Pixels:
-    shapes = []
-    for place, name in enumerate(track(names, "Reading images")):
-        image = read_image(tree.file(name), tree.path(name), size)
-        shapes.append(image.shape)
-        if place == 0:
-            check_set_size(tree.source, len(names), image.size)
-            images = np.empty((len(names), *image.shape), np.uint8)
-        if image.shape == shapes[0]:
-            images[place] = image
-
-    sizes = [f"{width}x{height}" for height, width in shapes]
-    [(usual, _)] = Counter(sizes).most_common(1)
-    if odd := [f"{name} ({its})" for name, its in zip(names, sizes, strict=True) if its != usual]:
-        raise DataError(
-            f"The images in {tree.source} differ in size: most are {usual}, but not "
-            f"{first_few(odd)}. Fit them all with --size {usual}, or leave some out with --exclude."
-        )
-    return images

@@ -1,44 +1,112 @@
 """One image file to 8-bit grey pixels."""
 
 import os
+import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import IO
+from contextlib import contextmanager, suppress
+from typing import IO, Any
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
 
-from eigenfaces.arrays import Integers, Pixels
+from eigenfaces.arrays import Pixels
 from eigenfaces.choices import Size
-from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS
+from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS, check_set_size
 from eigenfaces.datasets.names import suffix_of
-from eigenfaces.errors import DataError, explaining, unreadable
+from eigenfaces.errors import DataError, explaining, stand_in, unreadable
 
 # Formats whose first bytes are distinct enough to go by, whatever a file is called.
 _SIGNED_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF", "WEBP", "JPEG2000", "SUN", "SGI")
+_HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif")
+_SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _ORIENTATION = 254, 258, 262, 274
 
 
-def read_image(file: str | IO[bytes], name: str, size: Size | None = None) -> Pixels:
-    """Return an image's upright (height, width) greys, fitted to `size`. Errors give `name`."""
+def read_pages(
+    file: str | IO[bytes], name: str, size: Size | None = None, least_bits: int = 8
+) -> tuple[list[Pixels], int]:
+    """Return each page's upright (height, width) greys, fitted to `size`. Errors give `name`.
+
+    With them comes the depth that 16-bit values were taken to have, or else 0.
+    """
     with opened_image(file, name) as image:
         if size and min(image.size) >= 4 * max(size):
             # A JPEG decodes many times faster at a fraction of its size.
             image.draft("L", (2 * max(size),) * 2)
-        ImageOps.exif_transpose(image, in_place=True)
-        greys = _greys(image, name)
-    return fit(greys, size) if size else greys
+        numbers = page_numbers(image)
+        pages, depths = [], []
+        for number in numbers:
+            if len(numbers) > 1:
+                image.seek(number)
+                _check_header(image, name)
+                check_set_size(name, len(numbers), image.width * image.height)
+            greys, bits = _greys(image, name, least_bits)
+            pages.append(fit(upright(greys, image), size) if size else upright(greys, image))
+            depths += [bits] if bits else []
+    if len(set(depths)) > 1:
+        return read_pages(file, name, size, max(depths))
+    return pages, max(depths, default=0)
 
 
 @contextmanager
 def opened_image(file: str | IO[bytes], name: str) -> Iterator[ImageFile.ImageFile]:
     """Open an image within the limits, and turn any failure to decode it into a DataError."""
-    with explaining(lambda error: _explained(error, name)), warnings.catch_warnings():
+    with explaining(lambda error: _explained(error, file, name)), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        with Image.open(file) as image:
+        try:
+            image = Image.open(file)
+        except UnidentifiedImageError:  # Pillow learns HEIC only now, as that takes time.
+            from pi_heif import register_heif_opener
+
+            register_heif_opener()
+            image = Image.open(file)
+        with image:
             image.filename = ""  # Or Pillow maps the file, which is slower than reading it.
             _check_header(image, name)
             yield image
+
+
+def page_numbers(image: ImageFile.ImageFile) -> list[int]:
+    """Return the pages that are pictures of their own, and no preview of another."""
+    n_pages = 1 if image.format == "MPO" else getattr(image, "n_frames", 1)
+    if n_pages == 1 or image.format != "TIFF":
+        return list(range(n_pages))
+    numbers = []
+    for number in reversed(range(n_pages)):
+        image.seek(number)
+        numbers += [] if number and _tag(image, _SUBFILE_TYPE, 0) & 0b101 else [number]
+    return numbers[::-1]
+
+
+def upright(values: NDArray[Any], image: Image.Image) -> NDArray[Any]:
+    """Turn an image's values as its EXIF says.
+
+    Pillow's exif_transpose would write all the tags again, and fails on any of the wrong type.
+    """
+    orientation = 1
+    with suppress(Exception):
+        tag = image.getexif().get(_ORIENTATION, 1)
+        orientation = tag[0] if isinstance(tag, bytes) else int(tag)
+    if not 1 < orientation <= 8:
+        return values
+    turned = np.rot90(values, (0, 0, 2, 2, 3, 3, 1, 1)[orientation - 1])
+    return turned[:, ::-1] if orientation in (2, 4, 5, 7) else turned
+
+
+def has_deep_colour(image: ImageFile.ImageFile) -> bool:
+    """Whether it has 16-bit colours, of which Pillow would keep only the high byte."""
+    if image.mode not in ("RGB", "RGBA"):
+        return False
+    bits = _tag(image, _BITS_PER_SAMPLE, (8,))
+    return max(bits) > 8 or bool(
+        re.search(r"(RGBA?|LA);16[BLN]|65535\)", str([t[3] for t in image.tile]))
+    )
+
+
+def is_white_at_zero(image: Image.Image) -> bool:
+    """Pillow turns such a TIFF round at 8 bits, but not at 16."""
+    return bool(_tag(image, _PHOTOMETRIC, 1) == 0)
 
 
 def fit(greys: Pixels, size: Size) -> Pixels:
@@ -51,20 +119,27 @@ def fit(greys: Pixels, size: Size) -> Pixels:
 def has_image_signature(start: bytes) -> bool:
     Image.init()
     accepts = (Image.OPEN[name][1] for name in _SIGNED_FORMATS if name in Image.OPEN)
-    return any(accept and accept(start) for accept in accepts)
+    return start[4:].startswith(_HEIF_BRANDS) or any(accept and accept(start) for accept in accepts)
 
 
-def _explained(error: Exception, name: str) -> str:
+def _tag(image: Image.Image, code: int, default: object) -> Any:
+    return getattr(image, "tag_v2", {}).get(code, default)
+
+
+def _explained(error: Exception, file: str | IO[bytes], name: str) -> str:
     if isinstance(error, OSError) and error.filename:
         return unreadable(name, error)
     if isinstance(error, Image.DecompressionBombError):
         return f"{name} is past the limit of {MAX_IMAGE_PIXELS:,} pixels. Scale it down."
-    if suffix_of(name) in (".heic", ".heif"):
-        return f"{name} is a HEIC photo, which cannot be read. Save it as JPEG or PNG."
+    if cause := stand_in(file, name):
+        return cause
     if suffix_of(name) in (".txt", ".csv", ".mat", ".npy", ".npz"):
         return f"{name} is not a photo. Name image files, folders or ZIPs."
     if suffix_of(name) in (".tif", ".tiff") and isinstance(error, UnidentifiedImageError):
-        return f"{name} is damaged, or has more bands than a picture. Give a plain image."
+        return (
+            f"{name} is damaged, or has more bands or other bits than a picture. "
+            "Save it at 8 or 16 bits."
+        )
     problem = "empty, not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
     return f"{name} is {problem} or damaged. Replace it with a whole copy, or remove it."
 
@@ -98,26 +173,39 @@ def _check_pgm_length(image: ImageFile.ImageFile, name: str) -> None:
     )
 
 
-def _greys(image: Image.Image, name: str) -> Pixels:
-    if image.mode.startswith(("I", "F")):
-        # Pillow's own conversion would clip everything above 255 to white.
-        if image.mode in ("I", "F") and (image.mode, image.format) != ("I", "PPM"):
-            raise DataError(f"{name} has 32-bit pixels with no set white. Save it at 8 or 16 bits.")
-        return _from_16_bits(np.asarray(image), image.format == "PPM", name)
-    if image.has_transparency_data:
-        white = Image.new("RGBA", image.size, "white")
-        image = Image.alpha_composite(white, image.convert("RGBA"))
-    greys = image if image.mode == "L" else image.convert("L")
-    return np.frombuffer(greys.tobytes(), np.uint8).reshape(greys.height, greys.width)
+def _greys(image: ImageFile.ImageFile, name: str, least_bits: int) -> tuple[Pixels, int]:
+    page: Image.Image = image
+    bits = 0
+    # Pillow's own conversion would clip everything above 255 to white.
+    if image.mode.startswith(("I", "F")) or has_deep_colour(image):
+        from eigenfaces.datasets.depths import bits_used, to_8_bits
+
+        states_its_white = image.format == "PPM" and image.tile[0][0] != "raw"
+        values = _deep_values(image, name)
+        colours = values[..., :3] if values.ndim == 3 else values
+        bits = 16 if states_its_white and values.ndim == 2 else max(least_bits, bits_used(colours))
+        levels = to_8_bits(values.clip(max=2**bits - 1), bits)
+        page = Image.fromarray(~levels if is_white_at_zero(image) else levels)
+    if page.has_transparency_data:
+        white = Image.new("RGBA", page.size, "white")
+        page = Image.alpha_composite(white, page.convert("RGBA"))
+    greys = page if page.mode == "L" else page.convert("L")
+    return np.frombuffer(greys.tobytes(), np.uint8).reshape(greys.height, greys.width), bits
 
 
-def _from_16_bits(values: Integers, states_its_white: bool, name: str) -> Pixels:
-    brightest = values.max()
-    if states_its_white or brightest >= 2**12 or not (values % 257).any():
-        return np.asarray(np.rint(values / 257), np.uint8)
-    if brightest > 255:
-        raise DataError(
-            f"{name} has 16-bit pixels that reach only {brightest}, so its white is unknown. "
-            "Save it at 8 bits."
-        )
-    return values.astype(np.uint8)
+def _deep_values(image: ImageFile.ImageFile, name: str) -> NDArray[Any]:
+    if image.mode in ("I", "F") and (image.mode, image.format) != ("I", "PPM"):
+        raise DataError(f"{name} has 32-bit pixels with no set white. Save it at 8 or 16 bits.")
+    if image.mode.startswith("I"):
+        return np.asarray(image)
+
+    from itertools import islice
+
+    from eigenfaces.datasets.rasters import opened_raster, pages_of
+
+    assert image.fp is not None
+    image.fp.seek(0)
+    with opened_raster(name, image.fp.read()) as raster:
+        pages = pages_of(raster)
+        bands = next(islice(pages, image.tell(), None)).read()
+    return np.dstack(bands[[0, 0, 0, 1]] if len(bands) == 2 else bands[: len(image.mode)])

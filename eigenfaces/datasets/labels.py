@@ -5,12 +5,14 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from eigenfaces.datasets import advice
 from eigenfaces.datasets.names import COPY_MARK, folded, shared_length, spelled_as, stem_of
 from eigenfaces.datasets.patterns import pattern_advice, people_by_pattern
 from eigenfaces.datasets.request import BY_PATTERN, BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import DataError, first_few
 
+BY_PAGES = "file names, each with several pages"
 _FEW_FOLDERS = 20
 
 
@@ -25,6 +27,8 @@ def find_labels(tree: Tree, names: list[str], request: Request) -> Labels:
         people, found_by = _by_pattern(tree, names, request.label_pattern), BY_PATTERN
     elif len({name.rpartition("/")[0] for name in names}) > 1:
         return _by_folder(tree, names, request)
+    elif _is_a_person_a_file(tree, names, request):
+        people, found_by = [stem_of(name.rpartition("/")[2]) for name in names], BY_PAGES
     elif request.per_person:
         _check_no_gaps(tree, names, request.per_person)
         people, found_by = in_runs(len(names), request.per_person, tree.source), BY_RUNS
@@ -40,9 +44,25 @@ def in_runs(n_images: int, per_person: int, source: str) -> list[str]:
     if n_images % per_person:
         raise DataError(
             f"{source} has {n_images} images, which is no multiple of --per-person {per_person}. "
-            "Check the number, and look for missing or stray images."
+            f"Look for missing or stray images. {advice.per_person_advice(n_images)}"
         )
     return [f"s{place // per_person + 1}" for place in range(n_images)]
+
+
+def _is_a_person_a_file(tree: Tree, names: list[str], request: Request) -> bool:
+    """Whether a flat folder has files like s1.tif or Ann.gif, with a person's images as pages."""
+    from eigenfaces.datasets.filenames import UnclearError, people_in_names
+    from eigenfaces.datasets.images import opened_image, page_numbers
+
+    try:
+        for name in names:
+            with opened_image(tree.file(name), tree.path(name)) as image:
+                if len(page_numbers(image)) == 1:
+                    return False
+        stems = [stem_of(name.rpartition("/")[2]) for name in names]
+        return len(names) > 1 and not people_in_names(stems, request.known_people)
+    except (DataError, UnclearError):  # Either is reported in its turn.
+        return False
 
 
 def _check_no_gaps(tree: Tree, names: list[str], per_person: int) -> None:
@@ -63,8 +83,8 @@ def _by_pattern(tree: Tree, names: list[str], pattern: str) -> list[str]:
     people = people_by_pattern(pattern, names)
     if missed := [name for name, person in zip(names, people, strict=True) if not person]:
         raise DataError(
-            f"--label-pattern finds nobody in {first_few(missed)} of {tree.source}. "
-            "Change the pattern, or leave those out with --exclude."
+            f"--label-pattern finds nobody in {advice.listed(missed)} of {tree.source}. "
+            f"Change the pattern, or {advice.leave_out(missed, names)}."
         )
     return people
 
@@ -85,8 +105,8 @@ def _by_file_name(tree: Tree, names: list[str], request: Request) -> list[str]:
         raise DataError(f"{examples} can be read in two ways. {pattern_advice(names)}") from None
     if people is None:
         raise DataError(
-            f"{examples} do not say who is who. If every ten in a row are one person, add "
-            "--per-person 10. Otherwise use --label-pattern, or a folder for each person."
+            f"{examples} do not say who is who. {advice.per_person_advice(len(names))} "
+            "Otherwise use --label-pattern, or a folder for each person."
         )
     check_not_sides(people, tree.source)
     return people
@@ -123,8 +143,9 @@ def _by_folder(tree: Tree, names: list[str], request: Request) -> Labels:
         if len(loose) >= typical:
             raise DataError(
                 f"{tree.source} has both loose images ({first_few(loose)}) and folders of images "
-                f"({first_few(list(counts))}). Leave one kind out with --exclude, such as "
-                f'"{wrapper}*/*" for the folders.'
+                f"({first_few(list(counts))}). To read the loose ones, add "
+                f'--exclude "{advice.literal(wrapper)}*/*". To read the folders, '
+                f"{advice.leave_out(loose, names)}."
             )
         if len(counts) == 1:
             return find_labels(tree, list(person_in), request)
@@ -137,12 +158,18 @@ def _by_folder(tree: Tree, names: list[str], request: Request) -> Labels:
                 f"{tree.source} has images in both {folder_of[person]} and {folder}. "
                 f"{pattern_advice(list(person_in), wrapper)} Or leave some out with --exclude."
             )
-    for person in counts:
-        if (original := re.sub(COPY_MARK, "", person)) != person and original in counts:
-            raise DataError(
-                f"{tree.path(wrapper + person)} looks like a copy of {original}, not another "
-                f'person. Remove it, or add --exclude "{wrapper}{person}".'
-            )
+    copies = {
+        person: original
+        for person in counts
+        if (original := re.sub(COPY_MARK, "", person)) != person and original in counts
+    }
+    if copies:
+        pairs = [f"{person} looks like a copy of {original}" for person, original in copies.items()]
+        strays = [name for name, person in person_in.items() if person in copies]
+        raise DataError(
+            f"In {tree.source}, {advice.listed(pairs)}, not another person. "
+            f"Remove the copies, or {advice.leave_out(strays, names)}."
+        )
     if len(counts) <= _FEW_FOLDERS:
         _check_folders_are_people(tree, list(person_in), len(counts), wrapper)
     return Labels(person_in, "folder names")

@@ -1,6 +1,5 @@
 """Reads an OpenCV-style list, with `path;label` on each line."""
 
-import csv
 import os
 import re
 from dataclasses import replace
@@ -8,11 +7,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from eigenfaces.datasets.encoding import decode_text
+from eigenfaces.datasets.cells import SUFFIX, Cells, is_path
+from eigenfaces.datasets.columns import CLASS_HEADING, find_column
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.image_sets import read_image_set
 from eigenfaces.datasets.labels import check_not_sides
-from eigenfaces.datasets.limits import MAX_FILES, MAX_LIST_BYTES, check_limit
+from eigenfaces.datasets.limits import MAX_FILES, check_limit
 from eigenfaces.datasets.names import (
     IMAGE_SUFFIXES,
     folded,
@@ -25,10 +25,8 @@ from eigenfaces.datasets.request import Request
 from eigenfaces.datasets.tree import Tree, is_system_name
 from eigenfaces.errors import DataError
 
-_SEPARATORS = ";\t,；，|"
-_SUFFIX = r"\.[^\W\d]\w*"
-_LONGEST_LINE = 4096
-_LABEL_HEADINGS = {"label", "person", "subject", "class", "name", "标签", "类别", "姓名"}
+_LABEL_HEADINGS = ("label", f"{CLASS_HEADING}|name")  # the likeliest first
+_MOST_CELLS = 64
 _FORM = "Write each line like s1/1.pgm;Alice"
 
 
@@ -38,12 +36,17 @@ class Entry(NamedTuple):
     label: str
 
 
-def read_list(path: Path, request: Request) -> FaceSet:
-    check_limit(path, path.stat().st_size, MAX_LIST_BYTES, "bytes for a list", "Shorten it")
-    not_a_list = f"{path} is not a list of images. {_FORM}, or name a folder, ZIP, .mat or .npz."
-    entries, headings = parse_list(decode_text(path.read_bytes(), not_a_list), str(path))
-    if not entries:
-        raise DataError(not_a_list)
+def is_list(cells: Cells) -> bool:
+    """Whether most rows name an image. Rows of pixels may too, but are far longer."""
+    rows = list(cells.rows.values())[-100:]
+    return (
+        0 < len(rows) <= 4 * sum(len(row) < _MOST_CELLS and any(map(is_path, row)) for row in rows)
+    )
+
+
+def read_list(cells: Cells, request: Request) -> FaceSet:
+    path = Path(cells.source)
+    entries, headings = parse_list(cells, request)
     check_limit(path, len(entries), MAX_FILES, "lines", "Shorten it")
 
     entry_of = _find_files(entries, path, request)
@@ -55,34 +58,29 @@ def read_list(path: Path, request: Request) -> FaceSet:
     return replace(faces, reading=faces.reading._replace(skipped=skipped))
 
 
-def parse_list(text: str, source: str) -> tuple[list[Entry], list[int]]:
+def parse_list(cells: Cells, request: Request) -> tuple[list[Entry], list[int]]:
     """Return the entries, and the numbers of the title and header lines above them."""
-    lines = {
-        number: line.strip()
-        for number, line in enumerate(text.splitlines(), 1)
-        if re.search(r"\w", line) and not line.lstrip().startswith("#")
-    }
-    if "\0" in text or any(len(line) > _LONGEST_LINE for line in lines.values()):
-        return [], []
-    separator = _find_separator(list(lines.values())[:1000])
-
+    source = cells.source
     entries: list[Entry] = []
     headings = []
     header: list[str] = []
-    for number, line in lines.items():
-        cells = _cells(line, separator)
-        if not entries and not any(map(_is_path, cells)):
+    for number, row in cells.rows.items():
+        is_headed = len(header) == len(row) and (request.label_column or _headed_as_label(header))
+        if cells.separator == " " and not is_headed:
+            words, row = row, _path_and_label(cells.lines[number - 1].strip("\ufeff \t\r\n"))
+        else:
+            words = row = [cell.strip("'") for cell in row]
+        if not entries and not any(map(is_path, row)):
             headings.append(number)
-            header = [folded(cell) for cell in (cells if separator else line.split())]
+            header = [] if request.table.header is False else [folded(cell) for cell in words]
             continue
-        if separator is None and set(header) & _LABEL_HEADINGS and len(header) == len(line.split()):
-            cells = _cells(line.replace("\t", " "), " ")
-        path = max(cells, key=lambda cell: (_is_image(cell), _is_path(cell), bool(cell)))
-        others = [cell for cell in _label_cells(cells, header) if cell and cell is not path]
+        path = max(row, key=lambda cell: (_is_image(cell), is_path(cell), bool(cell)))
+        others = [row[place] for place in _label_places(row, header, request, source)]
+        others = [cell for cell in others if cell and cell is not path]
         if len(others) > 1:
             raise DataError(
                 f"Line {number} of {source} has {len(others) + 1} fields, not 2. "
-                f'{_FORM}, or head the column of people "label".'
+                f"{_FORM}, or name the column of people with --label-column."
             )
         label = plain_label("".join(others))
         entries.append(Entry(number, path.replace("\\", "/"), label))
@@ -93,47 +91,42 @@ def parse_list(text: str, source: str) -> tuple[list[Entry], list[int]]:
     return entries, headings
 
 
-def _label_cells(cells: list[str], header: list[str]) -> list[str]:
-    """Narrow a row down by its header: to the label's column, or else to those with a heading."""
-    if len(header) != len(cells):
-        return cells
-    headed = [(heading, cell) for heading, cell in zip(header, cells, strict=True) if heading]
-    for wanted in {"label"}, _LABEL_HEADINGS:
-        if named := [cell for heading, cell in headed if heading in wanted and not _is_image(cell)]:
-            return named
-    return [cell for _, cell in headed] if len(headed) > 1 or not header[0] else cells
+def _headed_as_label(header: list[str]) -> list[int]:
+    by_pattern = (
+        [place for place, heading in enumerate(header) if re.fullmatch(pattern, heading)]
+        for pattern in _LABEL_HEADINGS
+    )
+    return next(filter(None, by_pattern), [])
 
 
-def _find_separator(lines: list[str]) -> str | None:
-    """Return the mark that sets a path apart on most lines, or None if only spaces do."""
-    with_path = [line for line in lines if re.search(_SUFFIX, line)]
-    for mark in _SEPARATORS:
-        rows = [_cells(line, mark) for line in with_path if mark in line]
-        n_parted = sum(any(re.search(f"{_SUFFIX}$", cell) for cell in row) for row in rows)
-        if n_parted > len(with_path) / 2:
-            return mark
-    return None
+def _label_places(row: list[str], header: list[str], request: Request, source: str) -> list[int]:
+    """Narrow a row down: to the label's column, or else to those with a heading."""
+    headings = header if len(header) == len(row) else [""] * len(row)
+    if request.label_column:
+        return [find_column(headings, request.label_column, "--label-column", source)]
+    ignored = [
+        find_column(headings, name, "--ignore-column", source)
+        for name in request.table.ignore_column
+        if name.lower() != "none"
+    ]
+    places = [place for place in range(len(row)) if place not in ignored]
+    named = _headed_as_label(
+        [h if at in places and not _is_image(row[at]) else "" for at, h in enumerate(headings)]
+    )
+    headed = [place for place in places if headings[place]]
+    return named or (headed if len(headed) > 1 or (headed and not headings[0]) else places)
 
 
-def _cells(line: str, separator: str | None) -> list[str]:
-    if separator is None:
-        # Paths and names both hold spaces, so the path is known by its suffix.
-        label_last = re.fullmatch(rf"""(.*{_SUFFIX}["']?)\s+(.+)""", line)
-        label_first = re.fullmatch(r"([^\s/\\]+)\s+(\S*[/\\].*)", line)
-        spaced = label_first if _is_image(line) else label_last
-        cells = list(spaced.groups()) if spaced else [line]
-    else:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [cell.strip().strip("\"'") for cell in cells]
+def _path_and_label(line: str) -> list[str]:
+    """Paths and names both hold spaces, so the path is known by its suffix."""
+    label_last = re.fullmatch(rf"""(.*{SUFFIX}["']?)\s+(.+)""", line)
+    label_first = re.fullmatch(r"([^\s/\\]+)\s+(\S*[/\\].*)", line)
+    spaced = label_first if _is_image(line) else label_last
+    return [cell.strip().strip("\"'") for cell in (spaced.groups() if spaced else [line])]
 
 
 def _is_image(cell: str) -> bool:
     return suffix_of(cell.strip("\"'")) in IMAGE_SUFFIXES
-
-
-def _is_path(cell: str) -> bool:
-    """Whether a cell ends like a file's name, or is a path without spaces."""
-    return bool(re.search(rf"{_SUFFIX}$|^(?=.*[^\W\d])[^\s/\\]*[/\\]\S+$", cell))
 
 
 def _find_files(entries: list[Entry], source: Path, request: Request) -> dict[str, Entry]:

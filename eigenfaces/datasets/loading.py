@@ -20,7 +20,7 @@ from eigenfaces.datasets.names import (
     natural_key,
     spelled_as,
 )
-from eigenfaces.datasets.request import BY_RUNS, Request
+from eigenfaces.datasets.request import BY_RUNS, Request, TableOptions
 from eigenfaces.datasets.tree import Tree, walk_folder
 from eigenfaces.errors import DataError, UsageError, unreadable
 
@@ -38,8 +38,14 @@ def load_faces(
     label_pattern: str | None = None,
     per_person: int | None = None,
     known_people: Sequence[str] = (),
+    min_images: int | None = None,
+    label_column: str | int | None = None,
+    header: bool | None = None,
+    ignore_column: str | int | Sequence[str | int] = (),
+    encoding: str | None = None,
+    decimal: str | None = None,
 ) -> FaceSet:
-    """Read a folder, a ZIP, a list or a file of arrays or, with no path, the built-in ORL.
+    """Read a folder, a ZIP, a table or a file of arrays or, with no path, the built-in ORL.
 
     The keywords are the command line's options. When reading images to test, `known_people` are
     those trained on: they help to read the names, and lend their spelling to the labels.
@@ -54,6 +60,9 @@ def load_faces(
         None if label_pattern is None else parse_label_pattern(label_pattern),
         per_person,
         known_people,
+        min_images or 1,
+        None if label_column is None else str(label_column),
+        TableOptions.of(header, ignore_column, encoding, decimal),
     )
     if path is None:
         from eigenfaces.datasets.orl import read_orl
@@ -70,6 +79,8 @@ def load_faces(
             f"The images of {faces.source} are {faces.width}x{faces.height}, and --shape only "
             "describes flat rows. To resize them, use --size."
         )
+    if request.min_images > 1:
+        faces = _with_enough_images(faces, request.min_images)
     if not known_people:
         return faces
     labels = spelled_as(known_people, faces.labels.tolist())
@@ -78,25 +89,29 @@ def load_faces(
     return replace(faces, labels=np.array(labels))
 
 
-def open_tree(path: Path) -> AbstractContextManager[Tree] | None:
-    """Open a folder, a ZIP, or a folder in a ZIP such as faces.zip/train."""
-    if os.path.isdir(path):
-        return nullcontext(walk_folder(path))
-    if ".zip" not in str(path).lower():
-        return None
-    for archive in (path, *path.parents):
-        if archive.suffix.lower() == ".zip" and os.path.isfile(archive):
-            from eigenfaces.datasets.archive import open_zip
+def is_tree(path: Path) -> bool:
+    """Whether it is a folder, a ZIP, or a folder in a ZIP such as faces.zip/train."""
+    return os.path.isdir(path) or bool(_zip_around(path))
 
-            return open_zip(archive, path.relative_to(archive))
-    return None
+
+def open_tree(path: Path) -> AbstractContextManager[Tree]:
+    if os.path.isdir(path) or not (archive := _zip_around(path)):
+        return nullcontext(walk_folder(path))
+    from eigenfaces.datasets.archive import open_zip
+
+    return open_zip(archive, path.relative_to(archive))
+
+
+def _zip_around(path: Path) -> Path | None:
+    paths = (path, *path.parents) if ".zip" in str(path).lower() else ()
+    return next((p for p in paths if p.suffix.lower() == ".zip" and os.path.isfile(p)), None)
 
 
 def _read(path: Path, request: Request) -> FaceSet:
-    if opening := open_tree(path):
+    if is_tree(path):
         from eigenfaces.datasets.image_sets import read_image_set
 
-        with opening as tree:
+        with open_tree(path) as tree:
             return read_image_set(tree, request)
 
     suffix = path.suffix.lower()
@@ -105,15 +120,38 @@ def _read(path: Path, request: Request) -> FaceSet:
     if suffix in _OTHER_ARCHIVES:
         raise DataError(f"{path} is not a ZIP. Unpack it and name the folder.")
     if suffix in IMAGE_SUFFIXES:
-        raise DataError(f"{path} is one image. Name the folder of the whole set.")
+        raise DataError(f"{path} is one image file. Name the folder of the whole set.")
     if suffix in _ARRAY_SUFFIXES:
         from eigenfaces.datasets.matrices import read_matrices
 
         return _narrow(read_matrices(path, request), request)
 
-    from eigenfaces.datasets.lists import read_list
+    from eigenfaces.datasets.cells import read_cells
+    from eigenfaces.datasets.lists import is_list, read_list
 
-    return read_list(path, request)
+    cells = read_cells(path, request.table.encoding, request.table.decimal)
+    if is_list(cells):
+        return read_list(cells, request)
+
+    from eigenfaces.datasets.pixel_rows import read_pixel_rows
+
+    return _narrow(read_pixel_rows(cells, request), request)
+
+
+def _with_enough_images(faces: FaceSet, fewest: int) -> FaceSet:
+    counts = np.bincount(faces.person_numbers)
+    if counts.max() < fewest:
+        raise DataError(
+            f"Nobody in {faces.source} has {fewest} images. "
+            f"Use --min-images {counts.max()} or less."
+        )
+    if not (n_short := int((counts < fewest).sum())):
+        return faces
+    note = (
+        f"--min-images {fewest} leaves out {n_short} of the {len(counts)} people in {faces.source}."
+    )
+    reading = faces.reading._replace(notes=(*faces.reading.notes, note))
+    return replace(faces.select(counts[faces.person_numbers] >= fewest), reading=reading)
 
 
 def _narrow(faces: FaceSet, request: Request) -> FaceSet:

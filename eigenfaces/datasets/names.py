@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
 from itertools import takewhile
+from pathlib import Path, PureWindowsPath
 
 from eigenfaces.choices import first_count
 from eigenfaces.errors import DataError, UsageError, first_few
@@ -82,12 +83,24 @@ def stem_of(name: str) -> str:
     return name
 
 
+def portable(path: str, n_parts: int = 1) -> str:
+    """Cut an absolute path, of any system, down to its last parts or its way from here."""
+    if not re.match(r"[/\\]|\w:[/\\]", path):
+        return path
+    here = Path.cwd()
+    if here.parent != here and Path(path).is_relative_to(here):
+        return Path(path).relative_to(here).as_posix()
+    return "/".join(PureWindowsPath(path).parts[1:][-n_parts:])
+
+
 def is_excluded(name: str, globs: Sequence[str]) -> bool:
     """Whether a glob matches the whole relative path of the file, or of a folder above it."""
     for glob in globs:
         pattern = folded(glob).replace("\\", "/").removeprefix("./").rstrip("/")
-        if fnmatchcase(folded(name), pattern) or fnmatchcase(folded(name), f"{pattern}/*"):
-            return True
+        # The brackets of "photos [2024]" may be part of its name.
+        for each in {pattern, pattern.replace("[", "[[]")}:
+            if fnmatchcase(folded(name), each) or fnmatchcase(folded(name), f"{each}/*"):
+                return True
     return False
 
 

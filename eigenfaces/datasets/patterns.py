@@ -10,6 +10,7 @@ _FOR_NAMES = (
     f"^({_FIELD})",
     f"^{_FIELD}{_GAP}({_FIELD})",
     f"^({_FIELD}{_GAP}{_FIELD})",
+    r"(\d+)\.\w+$",
     rf"({_FIELD})\.\w+$",
     rf"^(.+?){_GAP}\d+\.\w+$",
 )

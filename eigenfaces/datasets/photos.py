@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import nullcontext
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 from eigenfaces.choices import Size
 from eigenfaces.datasets.faces import FaceSet, Reading
-from eigenfaces.datasets.images import read_image
+from eigenfaces.datasets.image_stacks import read_stack
 from eigenfaces.datasets.limits import check_set_size
-from eigenfaces.datasets.loading import open_tree
+from eigenfaces.datasets.loading import is_tree, open_tree
 from eigenfaces.datasets.picking import pick_images
+from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import UsageError
-from eigenfaces.progress import track
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -23,25 +25,30 @@ def load_photos(paths: Paths, size: Size) -> FaceSet:
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not given:
         raise UsageError("No photo was given. Name a file or a folder.")
-    names: list[str] = []
-    images = []
+    files: list[str] = []
+    stacks = []
     skipped: dict[str, str] = {}
-    n_pixels = size[0] * size[1]
-    for path in track(given, "Reading photos"):
-        opening = open_tree(Path(path).expanduser())
-        if opening is None:
-            names.append(os.path.expanduser(path))
-            check_set_size("The set of photos", len(names), n_pixels)
-            images.append(read_image(names[-1], names[-1], size))
-            continue
-        with opening as tree:
-            found, its_skipped = pick_images(tree)
-            skipped |= {tree.path(name): reason for name, reason in its_skipped.items()}
-            names += map(tree.path, found)
-            check_set_size(path, len(names), n_pixels)
-            for name in track(found, "Reading a folder"):
-                images.append(read_image(tree.file(name), tree.path(name), size))
-    reading = Reading("nothing", skipped, tuple(names), resized=True)
+    # Files that are named one after another are read together, as those of a folder are.
+    for are_trees, some in groupby(
+        map(os.path.expanduser, given), lambda path: is_tree(Path(path))
+    ):
+        for opening in (
+            map(open_tree, map(Path, some))
+            if are_trees
+            else [nullcontext(Tree(Path(), list(some), "the photos"))]
+        ):
+            with opening as tree:
+                found, its_skipped = pick_images(tree) if are_trees else (tree.names, {})
+                skipped |= {tree.path(name): reason for name, reason in its_skipped.items()}
+                check_set_size(tree.source, len(files) + len(found), size[0] * size[1])
+                stacks.append(read_stack(tree, found, size))
+                files += map(tree.path, stacks[-1].files) if are_trees else stacks[-1].files
+    pages = [page for stack in stacks for page in stack.pages]
+    notes = tuple(dict.fromkeys(note for stack in stacks for note in stack.notes))
     return FaceSet(
-        np.array(images), np.full(len(names), ""), np.array(names), "the photos", reading
+        np.concatenate([stack.images for stack in stacks]),
+        np.full(len(files), ""),
+        np.array([file + page for file, page in zip(files, pages, strict=True)]),
+        "the photos",
+        Reading("nothing", skipped, tuple(files), True, notes),
     )

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import cache
 
-from eigenfaces.datasets.images import has_image_signature
+import numpy as np
+
+from eigenfaces.datasets.images import fit, has_image_signature, read_pages
 from eigenfaces.datasets.names import (
     EXCLUDED,
     IMAGE_SUFFIXES,
@@ -47,9 +49,13 @@ def pick_images(tree: Tree, exclude: Sequence[str] = ()) -> tuple[list[str], dic
     key = cache(lambda part: natural_key(re.sub("(?i)train|训练", "\0", part)))
     images = []
     for stem in sorted(versions, key=lambda stem: [key(part) for part in stem.split("/")]):
-        best, *others = sorted(versions[stem], key=_faithfulness)
-        images.append(best)
-        skipped |= dict.fromkeys(others, "the same picture in another format")
+        kept: list[str] = []
+        for name in sorted(versions[stem], key=_faithfulness):
+            if any(_is_same_picture(tree, best, name) for best in kept):
+                skipped[name] = "the same picture in another format"
+            else:
+                kept.append(name)
+        images += sorted(kept, key=str.lower)
     return images, dict(sorted(skipped.items()))
 
 
@@ -79,6 +85,22 @@ def _not_images(tree: Tree, names: list[str]) -> dict[str, str]:
         for name in unknown
         if name not in images and suffix_of(name) not in image_suffixes
     }
+
+
+def _is_same_picture(tree: Tree, best: str, other: str) -> bool:
+    """Whether two files of one name differ by no more than saving or shrinking would explain."""
+    try:
+        ones, others = (read_pages(tree.file(name), tree.path(name))[0] for name in (best, other))
+    except DataError:  # Both are kept, and the bad one is reported with any other strays.
+        return False
+    if len(ones) != len(others):
+        return False
+    if suffix_of(other) not in LOSSY_SUFFIXES and ones[0].shape == others[0].shape:
+        return bool(np.abs(ones[0].astype(int) - others[0]).max() <= 2)
+    height, width = min(ones[0].shape, others[0].shape)
+    small = max(1, width // 4), max(1, height // 4)
+    one, another = (fit(pages[0], small).astype(float) for pages in (ones, others))
+    return bool(np.sqrt(np.square(one - another).mean()) <= 0.5 + 0.08 * ones[0].std())
 
 
 def _faithfulness(name: str) -> tuple[bool, int, str]:

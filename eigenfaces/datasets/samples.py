@@ -1,6 +1,6 @@
 """Samples with classes, from one labelled table or from a table for each class."""
 
-import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.arrays import Floats, Integers
+from eigenfaces.datasets.columns import CLASS_HEADING, may_be_the_class
 from eigenfaces.datasets.names import folded, natural_key, one_spelling
 from eigenfaces.datasets.tables import Table
 from eigenfaces.errors import DataError, first_few
+from eigenfaces.files import identity
 
 
 class SampleSet(NamedTuple):
@@ -19,21 +21,36 @@ class SampleSet(NamedTuple):
     features: list[str]
     classes: list[str]  # empty if there are none
     class_of: Integers  # each sample's place in `classes`
-    is_by_file: bool = False
+    tables: list[Table]  # as they were read
+    label_column: int | None = None  # its place in the first table
+
+    @property
+    def is_by_file(self) -> bool:
+        return self.label_column is None
 
 
 def training_samples(tables: Sequence[Table], label_column: str | None) -> SampleSet:
     """Join the tables. Without a label column, several tables are a class each."""
-    first = tables[0]
+    for place, table in enumerate(tables):
+        if identity(table.source) in [identity(other.source) for other in tables[:place]]:
+            raise DataError(f"{table.source} is given twice. Name each file once.")
+    label_column = label_column or _headed_as_class(tables)
+    labels_at = [
+        None if label_column is None else table.find_column(label_column, "--label-column")
+        for table in tables
+    ]
+    tables = [table.without_row_names(at) for table, at in zip(tables, labels_at, strict=True)]
+    if label_column is None:
+        tables = _without_class_column(tables)
+
     parts, labels = [], []
     features: list[str] = []
-    for place, table in enumerate(tables):
-        if any(os.path.samefile(table.source, other.source) for other in tables[:place]):
-            raise DataError(f"{table.source} is given twice. Name each file once.")
-        label = None if label_column is None else table.find_column(label_column, "--label-column")
+    for place, (table, label) in enumerate(zip(tables, labels_at, strict=True)):
         columns = [column for column in table.data_columns if column != label]
         features = features or [table.name(column) for column in columns]
-        _check_columns(table, columns, features, first, "Give test files after --test, one each")
+        _check_columns(
+            table, columns, features, tables[0], "Give test files after --test, one each"
+        )
         parts.append(table.numbers(columns))
         labels += [str(place)] * len(parts[-1]) if label is None else table.labels(label)
 
@@ -42,34 +59,34 @@ def training_samples(tables: Sequence[Table], label_column: str | None) -> Sampl
         stems = [Path(table.source).stem for table in tables]
         classes = stems if len(set(stems)) == len(stems) else [table.source for table in tables]
         classes = classes if len(tables) > 1 else []
-        return SampleSet(source, values, features, classes, np.array(labels, int), is_by_file=True)
+        return SampleSet(source, values, features, classes, np.array(labels, int), tables)
     labels = one_spelling(labels)
     places = {name: place for place, name in enumerate(sorted(set(labels), key=natural_key))}
-    return SampleSet(
-        source, values, features, list(places), np.array([places[each] for each in labels])
-    )
+    class_of = np.array([places[each] for each in labels])
+    return SampleSet(source, values, features, list(places), class_of, tables, labels_at[0])
 
 
-def test_samples(
-    table: Table, training: SampleSet, first: Table, label_column: str | None
-) -> SampleSet:
+def test_samples(table: Table, training: SampleSet) -> SampleSet:
     """Read a table whose last column is the class, or whose classes stand where training's do."""
-    columns, n_features = table.data_columns, len(training.features)
+    first, n_features = training.tables[0], len(training.features)
+    if len(table.data_columns) > n_features + 1:
+        table = table.without_row_names(len(table.columns) - 1)
+    columns = table.data_columns
     if len(columns) != n_features + 1:
         raise DataError(
             f"{table.source} has {len(columns)} columns. A --test file needs the {n_features} "
             "features, and then the class."
         )
     candidates = [columns[-1]]
-    if label_column is not None:
-        candidates.insert(0, columns[first.data_columns.index(first.find_column(label_column, ""))])
+    if training.label_column is not None:
+        candidates.insert(0, columns[first.data_columns.index(training.label_column)])
     places = _class_places(training.classes, training.is_by_file)
     label = next(
         (each for each in candidates if {folded(row) for row in table.labels(each)} <= set(places)),
         candidates[0],
     )
     labels = table.labels(label)
-    for line, name in zip(table.cells.lines, labels, strict=False):
+    for line, name in zip(table.lines, labels, strict=True):
         if folded(name) not in places:
             numbers = f", or 1 to {len(training.classes)}" if training.is_by_file else ""
             raise DataError(
@@ -79,7 +96,52 @@ def test_samples(
     columns.remove(label)
     _check_columns(table, columns, training.features, first, "Put them in the same order")
     class_of = np.array([places[folded(name)] for name in labels])
-    return training._replace(source=table.source, values=table.numbers(columns), class_of=class_of)
+    return training._replace(
+        source=table.source, values=table.numbers(columns), class_of=class_of, tables=[table]
+    )
+
+
+def _headed_as_class(tables: Sequence[Table]) -> str | None:
+    """Return the one column that says it is the class, in every table, and has classes to show."""
+    first = tables[0]
+    headed = [
+        at for at in first.data_columns if re.fullmatch(CLASS_HEADING, first.columns[at].heading)
+    ]
+    if len(headed) != 1 or first.keeps_all or len(first.data_columns) < 2:
+        return None
+    [place] = headed
+    columns = [column for table in tables for column in table.columns[place : place + 1]]
+    cells = [cell for column in columns for cell in column.cells]
+    are_labels = all(column.is_text or column.is_whole for column in columns)
+    is_shared = [column.heading for column in columns] == [columns[0].heading] * len(tables)
+    has_classes = 1 < len(set(cells)) <= len(cells) / 2
+    return str(place + 1) if are_labels and is_shared and has_classes else None
+
+
+def _without_class_column(tables: list[Table]) -> list[Table]:
+    """Leave out a column that only says which file it is in. Ask about one that may be classes."""
+    first = tables[0]
+    if first.keeps_all or len(first.data_columns) < 2:
+        return tables
+    if any(table.data_columns != first.data_columns for table in tables):
+        return tables
+    joined = [
+        first.columns[place]._replace(
+            cells=[cell for table in tables for cell in table.columns[place].cells],
+            values=np.concatenate([table.columns[place].values for table in tables]),
+        )
+        for place in first.data_columns
+    ]
+    for at in {0, len(joined) - 1}:
+        place = first.data_columns[at]
+        by_file = [set(table.columns[place].cells) for table in tables]
+        repeats_file = len(set.union(*by_file)) == sum(map(len, by_file)) == len(tables) > 1
+        is_code = joined[at].is_whole and min(len(table.lines) for table in tables) > 3
+        if repeats_file and (joined[at].is_text or (is_code and len(joined) > 2)):
+            return [t._replace(left_out=t.left_out | {place: "repeats the class"}) for t in tables]
+        if may_be_the_class(joined, at):
+            raise first.doubt(place, "be the class", f"--label-column {place + 1}")
+    return tables
 
 
 def _class_places(classes: list[str], by_number: bool) -> dict[str, int]:
@@ -101,7 +163,7 @@ def _check_columns(
             f"{len(features)}. {remedy}."
         )
     ours, theirs = [folded(table.name(column)) for column in columns], list(map(folded, features))
-    if table.cells.header and ours != theirs and sorted(ours) == sorted(theirs):
+    if table.top.header and ours != theirs and sorted(ours) == sorted(theirs):
         raise DataError(
             f"{table.source} has the columns of {first.source} in another order. Reorder them."
         )

@@ -1,115 +1,169 @@
-"""The bands of a scene: a file for each, or one TIFF or colour image that holds them all."""
+"""The bands of a scene: a file for each, or one file that holds them all."""
 
 import filecmp
-import logging
 import math
+import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-import tifffile
 from numpy.typing import NDArray
 
 from eigenfaces.arrays import Mask
 from eigenfaces.datasets.limits import MAX_SCENE_BYTES, check_limit
-from eigenfaces.datasets.names import suffix_of
-from eigenfaces.errors import DataError, explaining, unreadable
+from eigenfaces.datasets.names import IMAGE_SUFFIXES, suffix_of
+from eigenfaces.errors import DataError, first_few
 from eigenfaces.progress import track
 
-Tag = tuple[int, int, int, Any]  # its code, type, count and value
+if TYPE_CHECKING:
+    from eigenfaces.datasets.rasters import Raster
 
-NODATA_TAG = 42113
-_PLACE_TAGS = (33550, 33922, 34264)  # pixel scale, tie points, transformation
-_GEO_TAGS = (*_PLACE_TAGS, 34735, 34736, 34737)
+Band = NDArray[Any]
+
+_PHOTO_SUFFIXES = set(IMAGE_SUFFIXES) - {".tif", ".tiff", ".jp2", ".png"}
 
 
 class Scene(NamedTuple):
-    bands: list[NDArray[Any]]
+    bands: list[Band]
     names: list[str]
-    nodata: list[float | None]  # each band's, by its file's own tag
-    georeference: list[Tag]
-    hidden: Mask | None = None  # the transparent pixels
+    nodata: list[float | None]  # each band's
+    georeference: dict[str, Any]  # as rasterio's keywords
+    hidden: Mask | None = None  # the pixels that are masked, transparent or in a border of zeros
+    n_border: int = 0  # how many are in that border
 
 
-def load_scene(paths: Sequence[str]) -> Scene:
-    """Read the files' bands, in the order given."""
-    scene = Scene([], [], [], [])
+def load_scene(paths: Sequence[str], nodata: float | None = None) -> Scene:
+    """Read the files' bands, in the order given.
+
+    A `nodata` value takes the place of the files' own tags, and of the rule for a border of zeros.
+    """
+    paths = list(map(os.fspath, paths))
+    scene = Scene([], [], [], {})
     for place, path in enumerate(track(paths, "Reading bands")):
         if Path(path).is_dir():
             raise DataError(f"{path} is a folder. Name its bands, such as {Path(path, '*.TIF')}.")
-        part = _read_tiff(path) if suffix_of(path) in (".tif", ".tiff") else _read_other(path)
+        part = _read(path, sum(band.nbytes for band in scene.bands))
         for earlier in paths[:place]:
             if filecmp.cmp(earlier, path, shallow=False):
                 raise DataError(f"{path} is the same file as {earlier}. Give each band once.")
         _check_same_ground(scene, part, paths[0], path)
-        bands = [*scene.bands, *part.bands]
-        _check_size(path, sum(band.nbytes for band in bands))
-        georeference = scene.georeference or part.georeference
-        masks = [each.hidden for each in (scene, part) if each.hidden is not None]
-        hidden = np.logical_or.reduce(masks) if masks else None
         scene = Scene(
-            bands, scene.names + part.names, scene.nodata + part.nodata, georeference, hidden
+            scene.bands + part.bands,
+            scene.names + part.names,
+            scene.nodata + part.nodata,
+            scene.georeference or part.georeference,
+            _either(scene.hidden, part.hidden),
         )
     if len(scene.bands) < 2:
         raise DataError(f"{', '.join(paths)} has one band. Give a file for each of the others too.")
-    return scene
+    if nodata is not None:
+        return scene._replace(nodata=[nodata] * len(scene.bands))
+    if 0 in scene.nodata or (border := _zero_border(scene.bands)) is None:
+        return scene
+    return scene._replace(hidden=_either(border, scene.hidden), n_border=int(border.sum()))
 
 
-def _read_tiff(path: str) -> Scene:
-    logging.getLogger("tifffile").setLevel(logging.CRITICAL)
-    with explaining(lambda error: _explained(error, path)), tifffile.TiffFile(path) as file:
-        page = file.pages.first
-        series = [each for each in file.series if {"Y", "X"} <= set(each.axes)]
-        series = [each for each in series if each.keyframe.shape == page.shape]
-        _check_size(path, sum(math.prod(each.shape) * each.dtype.itemsize for each in series))
-        if not all(all(getattr(each, "databytecounts", [1])) for each in file.pages):
-            raise ValueError("a strip is missing")
-        bands = [band for each in series for band in _bands(each.asarray(), each.axes)]
-        # A fourth band is often marked as alpha by mistake. A true one is all or nothing.
-        is_alpha = any(kind in (1, 2) for kind in page.extrasamples[-1:])
-        is_alpha = is_alpha and bool(((bands[-1] == 0) | (bands[-1] == bands[-1].max())).all())
-        hidden = bands.pop() == 0 if is_alpha else None
-        if page.photometric == tifffile.PHOTOMETRIC.PALETTE or bands[0].dtype.kind not in "uif":
-            return _read_other(path)
-        mark = page.tags.valueof(NODATA_TAG)
-        nodata = None if mark is None else float(mark)
-        tags = [(t.code, int(t.dtype), t.count, t.value) for t in page.tags if t.code in _GEO_TAGS]
-    return Scene(bands, _names(path, len(bands)), [nodata] * len(bands), tags, hidden)
+def read_bands(raster: "Raster") -> tuple[list[Band], Mask | None]:
+    """Return one page's bands, and the pixels that its masks hide."""
+    from rasterio.enums import ColorInterp, MaskFlags
+
+    bands, hidden = list(raster.read()), None
+    for number, flags in enumerate(raster.mask_flag_enums, 1):
+        # The other kinds of mask follow from the values, and a shared one is read once.
+        if not flags or (number == 1 and list(flags) == [MaskFlags.per_dataset]):
+            hidden = _either(hidden, raster.read_masks(number) == 0)
+    if raster.colorinterp[-1] == ColorInterp.alpha:
+        # A TIFF's fourth band is often marked as alpha by mistake. A true one is all or nothing.
+        alpha = bands[-1]
+        if raster.driver == "PNG" or ((alpha == 0) | (alpha == alpha.max())).all():
+            hidden = _either(hidden, bands.pop() == 0)
+    return bands, hidden
 
 
-def _explained(error: Exception, path: str) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return unreadable(path, error)
-    return f"{path} is cut off, damaged or no TIFF. Replace it with a whole copy."
+def _read(path: str, n_bytes_held: int) -> Scene:
+    if suffix_of(path) == ".mat":
+        return _read_cube(path)
+    if suffix_of(path) in _PHOTO_SUFFIXES:
+        return _read_photo(path)
+
+    from rasterio.enums import ColorInterp
+
+    from eigenfaces.datasets.rasters import georeference_of, opened_raster, pages_of
+
+    bands: list[Band] = []
+    nodata, hidden = [], None
+    with opened_raster(path) as raster:
+        is_inverted = "MINISWHITE" in raster.tags(ns="IMAGE_STRUCTURE")
+        if raster.colorinterp[0] == ColorInterp.palette and not is_inverted:
+            return _read_photo(path)._replace(georeference=georeference_of(raster))
+        for page in pages_of(raster):
+            if any(name.startswith("complex") for name in page.dtypes):
+                raise DataError(f"{path} holds complex numbers. Save their amplitudes instead.")
+            n_bytes = page.width * page.height * sum(np.dtype(t).itemsize for t in page.dtypes)
+            n_bytes_held += n_bytes
+            check_limit(
+                f"With {path}, the scene", n_bytes_held, MAX_SCENE_BYTES, "bytes", "Crop it"
+            )
+            # GDAL would fill the rest of a short ENVI file with zeros.
+            if page.driver == "ENVI" and os.path.getsize(path) < n_bytes + int(
+                page.tags(ns="ENVI").get("header_offset", 0)
+            ):
+                raise EOFError
+            its_bands, its_hidden = read_bands(page)
+            bands += its_bands
+            nodata += page.nodatavals[: len(its_bands)]
+            hidden = _either(hidden, its_hidden)
+        return Scene(bands, _names(path, len(bands)), nodata, georeference_of(raster), hidden)
 
 
-def _read_other(path: str) -> Scene:
-    from imagecodecs import png_decode
-
-    from eigenfaces.datasets.images import opened_image
+def _read_photo(path: str) -> Scene:
     from eigenfaces.datasets.pictures import read_picture
 
-    with opened_image(path, path) as image:
-        # Pillow would drop the low byte of 16-bit colours.
-        is_colour_png = image.format == "PNG" and image.mode in ("RGB", "RGBA")
-        values = png_decode(Path(path).read_bytes()) if is_colour_png else read_picture(path).values
-    bands = _bands(np.atleast_3d(values), "YXS")
+    bands = list(np.moveaxis(np.atleast_3d(read_picture(path)), 2, 0))
     hidden = bands.pop() == 0 if len(bands) in (2, 4) else None
-    return Scene(bands, _names(path, len(bands)), [None] * len(bands), [], hidden)
+    return Scene(bands, _names(path, len(bands)), [None] * len(bands), {}, hidden)
 
 
-def _bands(values: NDArray[Any], axes: str) -> list[NDArray[Any]]:
-    lines_last = np.moveaxis(values, (axes.index("Y"), axes.index("X")), (-2, -1))
-    return [lines_last[place] for place in np.ndindex(lines_last.shape[:-2])]
+def _read_cube(path: str) -> Scene:
+    from eigenfaces.datasets.array_files import read_variables
+
+    variables = read_variables(Path(path))
+    cubes = [array for array in variables.values() if array.ndim == 3 and array.dtype.kind in "uif"]
+    if len(cubes) != 1:
+        raise DataError(
+            f"{path} must hold one array of height x width x bands, but has "
+            f"{first_few(list(variables), 6) or 'none'}. Save the scene by itself."
+        )
+    bands = list(np.moveaxis(cubes[0], 2, 0))
+    return Scene(bands, _names(path, len(bands)), [None] * len(bands), {})
+
+
+def _zero_border(bands: list[Band]) -> Mask | None:
+    """Return the pixels that are zero in every band, in an unbroken run from an edge."""
+    if np.any([band[[0, 0, -1, -1], [0, -1, 0, -1]] for band in bands], axis=0).all():
+        return None  # A border takes in at least one corner.
+    zeros = bands[0] == 0
+    for band in bands[1:]:
+        zeros &= band == 0
+    border: Mask = np.zeros_like(zeros)
+    for turned, of_border in (zeros, border), (zeros.T, border.T):
+        for step in 1, -1:
+            run = np.ones(turned.shape[1], bool)
+            for line, found in zip(turned[::step], of_border[::step], strict=True):
+                run &= line
+                if not run.any():
+                    break
+                found |= run
+    return border
+
+
+def _either(one: Mask | None, other: Mask | None) -> Mask | None:
+    return other if one is None else one if other is None else one | other
 
 
 def _names(path: str, n_bands: int) -> list[str]:
     return [path] if n_bands == 1 else [f"{path}, band {number + 1}" for number in range(n_bands)]
-
-
-def _check_size(path: str, n_bytes: int) -> None:
-    check_limit(f"With {path}, the scene", n_bytes, MAX_SCENE_BYTES, "bytes", "Crop it")
 
 
 def _check_same_ground(scene: Scene, part: Scene, first: str, path: str) -> None:
@@ -118,9 +172,6 @@ def _check_same_ground(scene: Scene, part: Scene, first: str, path: str) -> None
     ours, theirs = ("x".join(map(str, each.bands[0].shape[::-1])) for each in (part, scene))
     if ours != theirs:
         raise DataError(f"{path} is {ours}, and {first} is {theirs}. Leave it out, or resample it.")
-    here, there = (
-        [number for tag in each.georeference if tag[0] in _PLACE_TAGS for number in tag[3]]
-        for each in (part, scene)
-    )
-    if len(here) == len(there) and not np.allclose(here, there, rtol=1e-7):
+    here, there = (each.georeference.get("transform") for each in (part, scene))
+    if here and there and not here.almost_equals(there, math.hypot(here.a, here.b) / 100):
         raise DataError(f"{path} covers other ground than {first}. Give the bands of one scene.")

@@ -1,8 +1,7 @@
-"""Reads a table of numbers as people save it."""
+"""Reads a table of numbers as people save it. docs/tables.md states the rules."""
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
+from itertools import zip_longest
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -10,156 +9,182 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.arrays import Floats
-from eigenfaces.datasets.cells import Cells, looks_numeric, split_cells
-from eigenfaces.datasets.encoding import decode_text
-from eigenfaces.datasets.limits import MAX_TABLE_BYTES, check_limit
-from eigenfaces.datasets.names import folded, plain_label
-from eigenfaces.errors import DataError, first_few, unreadable
-
-_INDEX_HEADINGS = {"", "#", "id", "no", "no.", "index", "序号", "编号"}
+from eigenfaces.datasets import columns as roles
+from eigenfaces.datasets.cells import Cells, is_number, read_cells
+from eigenfaces.datasets.headers import Top, find_top
+from eigenfaces.datasets.names import plain_label
+from eigenfaces.datasets.numerals import find_decimal_mark, to_floats
+from eigenfaces.datasets.request import TableOptions
+from eigenfaces.errors import DataError, first_few
 
 
 class Table(NamedTuple):
-    source: str
     cells: Cells
-    decimal: str | None = None  # the mark, if the user said which
-    transposed: bool = False
+    top: Top
+    columns: list[roles.Column]
+    lines: list[int]  # the number in the file of each row
+    decimal_mark: str
+    left_out: dict[int, str]  # why, by the column's place; no reason if the user said so
+    keeps_all: bool  # whether the user said that no column is a name or a class
+    transposed: bool
 
     @property
-    def width(self) -> int:
-        return len(self.cells.rows[0])
+    def source(self) -> str:
+        return self.cells.source
 
     @property
     def data_columns(self) -> list[int]:
-        """The places of all columns but a first one that is headed as, and is, a row count."""
-        header = self.cells.header
-        if self.width == 1 or not header or folded(header[0]) not in _INDEX_HEADINGS:
-            return list(range(self.width))
-        counts = [row[0] for row in self.cells.rows]
-        numbers = [str(number) for number in range(len(counts) + 1)]
-        first = 1 if counts in (numbers[:-1], numbers[1:]) else 0
-        return list(range(first, self.width))
+        return [place for place in range(len(self.columns)) if place not in self.left_out]
+
+    @property
+    def reading(self) -> str:
+        """How the file was read, in words."""
+        parts = [self.cells.form]
+        parts += ["decimal comma"] if self.decimal_mark == "," else []
+        line = self.top.header_line
+        parts.append(f"header on line {line}" if line else "no header")
+        if self.top.titles:
+            parts.append(f"title on line {first_few([str(line) for line in self.top.titles])}")
+        parts += [f"{self.describe(place)} left out" for place in sorted(self.left_out)]
+        return "; ".join(parts)
+
+    @property
+    def remarks(self) -> list[str]:
+        """Whatever holds numbers, and is left out though the user did not ask for that."""
+        titles = [line for line in self.top.titles if any(map(is_number, self.cells.rows[line]))]
+        return [
+            *(
+                f"Line {line} of {self.source} is taken for a title, and is left out."
+                for line in titles
+            ),
+            *(
+                f"In {self.source}, {self.describe(place)} {why}, and is left out."
+                for place, why in self.left_out.items()
+                if why
+            ),
+        ]
 
     def name(self, place: int) -> str:
-        return (self.cells.header[place] if self.cells.header else "") or f"x{place + 1}"
+        return self.columns[place].heading or f"x{place + 1}"
+
+    def describe(self, place: int) -> str:
+        heading = self.columns[place].heading
+        return f"column {place + 1} ({heading})" if heading else f"column {place + 1}"
 
     def find_column(self, wanted: str, option: str) -> int:
-        """Return the place of the column with that heading or number, or of the `last`."""
-        headings = [folded(heading) for heading in self.cells.header]
-        if headings.count(folded(wanted)) == 1:
-            return headings.index(folded(wanted))
-        if wanted.lower() in ("last", "-1"):
-            return self.width - 1
-        if wanted.isdecimal() and 1 <= int(wanted) <= self.width:
-            return int(wanted) - 1
-        names = f", or one of {first_few(self.cells.header, 6)}" if headings else ""
-        raise DataError(
-            f"{self.source} has no column {wanted!r}. "
-            f"Give {option} a number from 1 to {self.width}{names}."
-        )
+        headings = [column.heading for column in self.columns]
+        return roles.find_column(headings, wanted, option, self.source)
 
     def labels(self, place: int) -> list[str]:
-        for row, cells in enumerate(self.cells.rows):
-            if not cells[place]:
-                raise self._bad_cell(row, place)
-        return [plain_label(row[place]) for row in self.cells.rows]
+        cells = self.columns[place].cells
+        if not all(cells):
+            raise self._bad_cell(cells.index(""), place)
+        return list(map(plain_label, cells))
 
-    def numbers(self, places: Sequence[int] | None = None) -> Floats:
+    def numbers(self, places: Sequence[int]) -> Floats:
         """Return those columns as a matrix, or name the first cell that is no number."""
-        places = self.data_columns if places is None else places
         if not places:
             raise DataError(f"{self.source} has no column of numbers left. Check the file.")
-        cells = [row[place] for row in self.cells.rows for place in places]
-        if " " in (joined := "".join(cells)):
-            cells = [
-                re.sub(r"^[+-]?\d{1,3}( \d{3})+\b", lambda m: m[0].replace(" ", ""), c)
-                for c in cells
-            ]
-        if "," in joined:
-            mark = self.decimal_mark(cells)
-            cells = [_with_point(cell, mark) for cell in cells]
-        with suppress(ValueError):
-            values = np.array(cells, np.float64)
-            if np.isfinite(values).all():
-                return values.reshape(-1, len(places))
-        row, column = divmod(
-            next(at for at, cell in enumerate(cells) if not _is_finite(cell)), len(places)
-        )
-        raise self._bad_cell(row, places[column])
+        values = np.column_stack([self.columns[place].values for place in places])
+        if (gaps := np.isnan(values)).any():
+            row, column = divmod(int(gaps.argmax()), len(places))
+            raise self._bad_cell(row, places[column])
+        return values
 
-    def decimal_mark(self, cells: Sequence[str]) -> str:
-        """Tell 1,5 from 1,500 by the other cells, or ask."""
-        with_comma = [cell for cell in cells if "," in cell and looks_numeric(cell)]
-        if self.decimal or not with_comma:
-            return self.decimal or "."
-        if not all(re.fullmatch(_grouped(","), cell) for cell in with_comma):
-            return ","
-        if any("." in cell or cell.count(",") > 1 for cell in cells):
-            return "."
-        raise DataError(
-            f"In {self.source}, {with_comma[0]} may have a decimal comma or be thousands. "
-            "Say which with --decimal comma or --decimal point."
+    def without_row_names(self, label: int | None = None) -> "Table":
+        """Leave out the columns that name the rows, and ask about one that may."""
+        left_out = {place: why for place, why in self.left_out.items() if place != label}
+        for place in self.data_columns if len(self.columns) > 1 and not self.keeps_all else []:
+            if place == label:
+                continue
+            if roles.names_the_rows(self.columns, place):
+                left_out[place] = "names the rows"
+            elif roles.may_number_the_rows(self.columns, place):
+                raise self.doubt(place, "number the rows", f"--ignore-column {place + 1}")
+        return self._replace(left_out=left_out)
+
+    def doubt(self, place: int, role: str, option: str) -> DataError:
+        return DataError(
+            f"In {self.source}, {self.describe(place)} may {role}, and measure nothing. "
+            f"If so, add {option}. If not, add --ignore-column none."
         )
 
     def _bad_cell(self, row: int, place: int) -> DataError:
-        cell = self.cells.rows[row][place]
-        at = (place, row) if self.transposed else (row, place)
-        where = (
-            f"Line {self.cells.lines[at[0]]}, column {self.cells.columns[at[1]]} of {self.source}"
-        )
+        column = self.columns[place]
+        cell, at = column.cells[row], (self.lines[row], column.number)
+        line, number = at[::-1] if self.transposed else at
+        where = f"Line {line}, column {number} of {self.source}"
         if not cell:
             return DataError(f"{where} is empty. Fill it in, or remove the line.")
-        if not any(looks_numeric(cells[place]) for cells in self.cells.rows):
-            remedy = f"Remove that column or, if it is the class, add --label-column {place + 1}"
+        if np.isnan(column.values).all():
+            remedy = (
+                f"Add --ignore-column {place + 1} or, if it is the class, "
+                f"--label-column {place + 1}"
+            )
+        elif row == 0 and not self.top.header_line:
+            remedy = "Mend it or, if the line is a header, add --header"
         else:
             remedy = "Mend it, or put # before a line that is not data"
         return DataError(f"{where} is {cell[:40]!r}, not a number. {remedy}.")
 
 
 def read_table(
-    path: str | PathLike[str], *, transpose: bool = False, decimal: str | None = None
+    path: str | PathLike[str],
+    options: TableOptions,
+    *,
+    transpose: bool = False,
+    if_unclear: bool | None = None,
 ) -> Table:
-    """Read a text table. `decimal` is "." or ",", for where the file leaves it unclear."""
-    path = Path(path).expanduser()
-    complaint = f"{path} is not a text table of numbers. Save it as CSV, a sample on each line."
-    try:
-        check_limit(path, path.stat().st_size, MAX_TABLE_BYTES, "bytes for a table", "Use a part")
-        text = decode_text(path.read_bytes(), complaint)
-    except OSError as error:
-        raise DataError(unreadable(path, error)) from error
-    cells = split_cells(text)
-    if not cells.rows or "\0" in text:
-        raise DataError(complaint)
+    cells = read_cells(Path(path).expanduser(), options.encoding, options.decimal)
+    return table_of(cells, options, transpose=transpose, if_unclear=if_unclear)
+
+
+def table_of(
+    cells: Cells, options: TableOptions, *, transpose: bool = False, if_unclear: bool | None = None
+) -> Table:
+    """`if_unclear` says whether a row that may be a header is one. By default, it is asked."""
+    top = find_top(cells, options.header, if_unclear) if cells.rows else Top([], None, [])
+    lines = list(cells.rows)[len(top.titles) + bool(top.header_line) :]
+    if not lines:
+        raise DataError(
+            f"{cells.source} is not a text table of numbers. Save it as CSV, a sample on each line."
+        )
+    whole = zip_longest(top.header, *(cells.rows[line] for line in lines), fillvalue="")
+    # A column with neither a heading nor a value is only a stray separator.
+    by_number = {number: column for number, column in enumerate(whole, 1) if any(column)}
     if transpose:
-        header, *rows = map(list, zip(*cells.rows, strict=True))
-        if any(map(looks_numeric, header)) or not rows:
-            header, rows = [], [header, *rows]
-        else:
-            cells = cells._replace(columns=cells.columns[1:])
-        cells = cells._replace(rows=rows, header=header)
-    return Table(str(path), cells, decimal, transpose)
+        corner, *names = next(iter(by_number.values()))
+        has_names = len(by_number) > 1 and (
+            not any(map(is_number, names)) or bool(top.header and not corner)
+        )
+        rows = [column[1:] for column in by_number.values()]
+        turned = zip(*([] if has_names else [[""] * len(lines)]), *rows, strict=True)
+        by_number, lines = dict(zip(lines, turned, strict=True)), list(by_number)[has_names:]
+
+    bodies = [column[1:] for column in by_number.values()]
+    mark = options.decimal or find_decimal_mark(bodies, cells.separator, cells.source)
+    columns = [
+        roles.Column(number, column[0], body, to_floats(body, mark))
+        for (number, column), body in zip(by_number.items(), bodies, strict=True)
+    ]
+    ignored = [name for name in options.ignore_column if name.lower() != "none"]
+    table = Table(
+        cells, top, columns, lines, mark, {}, len(ignored) < len(options.ignore_column), transpose
+    )
+    places = [table.find_column(name, "--ignore-column") for name in ignored]
+    return table._replace(left_out=dict.fromkeys(places, ""))
 
 
 def load_table(
-    path: str | PathLike[str], *, transpose: bool = False, decimal: str | None = None
+    path: str | PathLike[str],
+    *,
+    transpose: bool = False,
+    decimal: str | None = None,
+    header: bool | None = None,
+    ignore_column: str | int | Sequence[str | int] = (),
+    encoding: str | None = None,
 ) -> Floats:
-    """Return a text table's numbers as (n_samples, n_features)."""
-    return read_table(path, transpose=transpose, decimal=decimal).numbers()
-
-
-def _grouped(thousands: str) -> str:
-    decimal = re.escape("." if thousands == "," else ",")
-    return rf"[+-]?[1-9]\d{{0,2}}({re.escape(thousands)}\d{{3}})+({decimal}\d+)?"
-
-
-def _with_point(cell: str, mark: str) -> str:
-    thousands = "," if mark == "." else "."
-    if thousands in cell and re.fullmatch(_grouped(thousands), cell):
-        cell = cell.replace(thousands, "")
-    return cell.replace(mark, ".")
-
-
-def _is_finite(cell: str) -> bool:
-    with suppress(ValueError):
-        return bool(np.isfinite(float(cell)))
-    return False
+    """Return a table's numbers as (n_samples, n_features). `decimal` is "." or ","."""
+    options = TableOptions.of(header, ignore_column, encoding, decimal)
+    table = read_table(path, options, transpose=transpose).without_row_names()
+    return table.numbers(table.data_columns)

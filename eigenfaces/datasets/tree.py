@@ -16,7 +16,7 @@ _SYSTEM_NAMES = {
 class Tree:
     """Files by their relative names, like s1/1.pgm. A name that ends in / was not entered."""
 
-    def __init__(self, root: Path, names: list[str], source: Path | None = None) -> None:
+    def __init__(self, root: Path, names: list[str], source: object = None) -> None:
         self._prefix = os.path.join(root, "") if root.parts else ""
         self.names = names
         self.source = str(source or root)

@@ -12,7 +12,7 @@ import numpy as np
 
 from eigenfaces.arrays import Integers
 from eigenfaces.choices import DEFAULT_SPLIT, SplitRule, parse_split
-from eigenfaces.datasets.names import natural_key, spelled_as
+from eigenfaces.datasets.names import natural_key, portable, spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.overlap import mask_of_images_in
 from eigenfaces.experiments.splits import Split, make_splits
@@ -44,6 +44,10 @@ class Experiment(NamedTuple):
     def held_out(self) -> FaceSet:
         """The images that the first split tests on."""
         return self.faces.select(self.splits[0].tests)
+
+    def portable(self) -> Experiment:
+        rule = self.rule._replace(text=portable(self.rule.text))
+        return self._replace(faces=self.faces.portable(), rule=rule)
 
     def run(
         self, settings: Settings, wanted: Wanted, score: Callable[[Split, Trial], Result]

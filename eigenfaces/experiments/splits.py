@@ -91,10 +91,12 @@ def _check_enough_images(faces: FaceSet, rule: SplitRule, must_test: bool) -> No
     counts = Counter(faces.labels.tolist())
     if short := [f"{person} has {count}" for person, count in counts.items() if count < needed]:
         most = min(counts.values()) - n_to_test
-        remedy = f"Use --split {rule.kind}:{most}" if by_size and most else "Add images"
+        remedies = [f"use --split {rule.kind}:{most}"] if by_size and most else []
+        if (n_enough := len(counts) - len(short)) > 1:
+            remedies.append(f"keep the other {n_enough} people with --min-images {needed}")
         raise DataError(
             f"--split {rule.text} needs {needed} images of each person{of_them}, but in "
-            f"{faces.source} {first_few(short)}. {remedy}, or choose others with --people."
+            f"{faces.source} {first_few(short)}. {', or '.join(['Add images', *remedies])}."
         )
     if rule.kind == "kfold" and rule.numbers[0] > len(faces):
         raise DataError(f"{faces.source} has too few images for --split {rule.text}. Use loo.")

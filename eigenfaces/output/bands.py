@@ -8,15 +8,16 @@ from typing import BinaryIO
 from zlib import Z_RLE
 
 import numpy as np
-import tifffile
 from PIL import Image
 
 from eigenfaces.applications.bands import BandKL
 from eigenfaces.arrays import Floats, Pixels
-from eigenfaces.datasets.scenes import NODATA_TAG, Scene
+from eigenfaces.datasets.scenes import Scene
 from eigenfaces.files import Writer
 from eigenfaces.output import matrices
 from eigenfaces.output.formats import Printout
+from eigenfaces.output.pictures import marked
+from eigenfaces.output.rasters import new_geotiff
 from eigenfaces.output.text import facts
 from eigenfaces.progress import quietly
 
@@ -30,6 +31,10 @@ def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Prin
     heading = {
         "Scene": f"{len(scene.bands)} bands of {width}x{height}, {n_missing:,} pixels without data"
     }
+    if scene.n_border:
+        heading["Border"] = (
+            f"{scene.n_border:,} pixels, zero in every band; --nodata nan keeps them"
+        )
     heading |= {f"Input {number}": name for number, name in enumerate(scene.names, 1)}
     heading |= {"Mean": matrices.vector(result.mean), "Wrote": f"{dims} components to {folder}"}
     covariance = ["Covariance of the bands:", *matrices.matrix_lines(result.covariance)]
@@ -48,28 +53,27 @@ def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Prin
     return Printout(paragraphs, matrices.spectrum_records(*spectrum), document)
 
 
-def component_files(result: BandKL, scene: Scene, dims: int) -> dict[str, Writer]:
+def component_files(result: BandKL, scene: Scene, dims: int, mark: str) -> dict[str, Writer]:
     """Return writers by file name. A component is computed only as it is written."""
     # The pictures are compressed on a second core meanwhile.
     worker = ThreadPoolExecutor(1)
-    pictures = worker.submit(quietly, partial(_pictures, result), dims)
+    pictures = worker.submit(quietly, partial(_pictures, result, mark), dims)
     worker.shutdown(wait=False)
 
     def write_values(place: int, file: BinaryIO) -> None:
-        tags = [(*tag, True) for tag in (*scene.georeference, (NODATA_TAG, 2, 0, "nan"))]
-        # tifffile lays out an empty image, and the lines are written into it.
-        room = tifffile.imwrite(
-            file,
-            shape=scene.bands[0].shape,
-            dtype="float32",
-            rowsperstrip=64,
-            metadata=None,
-            extratags=tags,
-            returnoffset=True,
-        )
-        assert room
-        file.seek(room[0])
-        file.writelines(lines.data for lines in result.component_lines(place))
+        height, width = scene.bands[0].shape
+        profile = {
+            "height": height,
+            "width": width,
+            "count": 1,
+            "dtype": "float32",
+            "nodata": np.nan,
+        }
+        with new_geotiff(file, mark, blockysize=64, **profile, **scene.georeference) as raster:
+            top = 0
+            for lines in result.component_lines(place):
+                raster.write(lines[None], window=((top, top + len(lines)), (0, width)))
+                top += len(lines)
 
     def write_picture(place: int, file: BinaryIO) -> None:
         file.write(pictures.result()[place])
@@ -83,22 +87,22 @@ def component_files(result: BandKL, scene: Scene, dims: int) -> dict[str, Writer
     }
 
 
-def _pictures(result: BandKL, dims: int) -> list[bytes]:
+def _pictures(result: BandKL, mark: str, dims: int) -> list[bytes]:
     """Return a PNG of each component, and one of the first three as red, green and blue."""
     stride = math.ceil(max(result.bands[0].shape) / _PICTURE_SIDE)
     pictures, colours = [], []
     for place, eigenvalue in enumerate(result.eigenvalues[: max(dims, 3)]):
         # A component with no energy is only rounding error.
         greys = _stretched(result.component(place, stride), is_flat=not eigenvalue)
-        pictures += [_png(greys)] if place < dims else []
+        pictures += [_png(greys, mark)] if place < dims else []
         colours += [greys] if place < 3 else []
-    return [*pictures, _png(np.dstack([*colours, np.zeros_like(greys)][:3]))]
+    return [*pictures, _png(np.dstack([*colours, np.zeros_like(greys)][:3]), mark)]
 
 
-def _png(pixels: Pixels) -> bytes:
+def _png(pixels: Pixels, mark: str) -> bytes:
     file = io.BytesIO()
     # Run-length coding is many times as fast as the default, and hardly larger for a noisy scene.
-    Image.fromarray(pixels).save(file, "PNG", compress_type=Z_RLE)
+    Image.fromarray(pixels).save(file, "PNG", compress_type=Z_RLE, **marked("PNG", mark))
     return file.getvalue()
 
 

@@ -16,17 +16,18 @@ from eigenfaces.recognition.plugins import load_features, load_method
 EIGENFACE_FILES = r"eigenface-\d{3,}\.png|contact-sheet\.png|spectrum\.png"
 
 
-def basis_files(model: Model, count: int) -> dict[str, Writer]:
+def basis_files(model: Model, count: int, mark: str) -> dict[str, Writer]:
     """Return a writer for each picture, by file name."""
     tiles = basis_tiles(model, count)
     names = ["mean.png", *(f"eigenface-{number:03}.png" for number in model.components)]
     files: dict[str, Writer] = {
-        name: partial(write_image, tile.pixels) for name, tile in zip(names, tiles, strict=False)
+        name: partial(write_image, tile.pixels, mark=mark)
+        for name, tile in zip(names, tiles, strict=False)
     }
     if load_method(model.settings.method).reduces:
         sheet = draw_sheet(wrapped(tiles, math.ceil(math.sqrt(2 * len(tiles)))))
-        files["contact-sheet.png"] = partial(write_image, sheet)
-        files["spectrum.png"] = partial(write_plot, spectrum_plot(model.spectrum), "png")
+        files["contact-sheet.png"] = partial(write_image, sheet, mark=mark)
+        files["spectrum.png"] = partial(write_plot, spectrum_plot(model.spectrum), "png", mark=mark)
     return files
 
 

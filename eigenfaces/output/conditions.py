@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from eigenfaces.datasets.duplicates import people_sharing_images
+from eigenfaces.errors import first_few
 from eigenfaces.output.text import counted
 from eigenfaces.recognition.metrics import METRICS
 from eigenfaces.recognition.plugins import load_features, load_method
@@ -33,6 +35,17 @@ def dataset_text(faces: FaceSet) -> str:
     return (
         f"{faces.source}, {people}, {counted(len(faces), 'image')} of {faces.width}x{faces.height}"
     )
+
+
+def shared_images(faces: FaceSet) -> dict[str, str]:
+    """The caveat, if there is need of one, that identical pixels carry different names."""
+    if not (groups := people_sharing_images(faces)):
+        return {}
+    people = first_few([" = ".join(group) for group in groups], 6)
+    return {
+        "Same image": f"identical images carry different people's names ({people}), "
+        "which caps the rate"
+    }
 
 
 def training_text(experiment: Experiment) -> str:
@@ -107,6 +120,7 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
         if (n_splits := len(evaluation.experiment.splits)) > 1:
             copies = f"over all {n_splits} splits, {copies}"
         lines["Duplicates"] = f"{copies} identical to a training image, which flatters the rate"
+    lines |= shared_images(evaluation.experiment.faces)
     if any(score.dims_differ for score in evaluation.scores):
         lines["Dims"] = "where the splits keep different numbers of dims, the median is shown"
     settings = evaluation.settings

@@ -29,6 +29,7 @@ def dataset_printout(faces: FaceSet) -> Printout:
         "Skipped": counted(len(skipped), "file"),
         "Duplicates": f"{counted(len(duplicates), 'group')} of identical images, all kept",
     }
+    caveats = conditions.shared_images(faces)
     rows = [[person, str(len(its)), its[0], its[-1]] for person, its in names_of.items()]
     people = Table(["person", "images", "first", "last"], rows, {"person", "first", "last"})
     reasons = [
@@ -49,5 +50,8 @@ def dataset_printout(faces: FaceSet) -> Printout:
         {"image": name, "person": person} for name, person in zip(names, labels, strict=True)
     ]
     return Printout(
-        [facts(summary), people.lines(_LINES), reasons, copies.lines(_LINES)], records, document
+        [facts(summary | caveats), people.lines(_LINES), reasons, copies.lines(_LINES)],
+        records,
+        document,
+        caveats=caveats,
     )

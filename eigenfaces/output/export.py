@@ -1,6 +1,7 @@
 """A model's matrices as CSV files, for checking against one's own code."""
 
 from functools import partial
+from pathlib import Path
 
 from eigenfaces.arrays import Floats
 from eigenfaces.datasets.faces import FaceSet
@@ -9,9 +10,13 @@ from eigenfaces.output.formats import write_csv
 from eigenfaces.progress import track
 from eigenfaces.recognition.model import Model
 
+MATRIX_FILES = r"(mean|kl_matrix|eigenvalues|(train|test)_projections)\.csv"
+# A CSV has no room for a mark, so these are known by their header rows.
+MATRIX_SIGNATURE = rb"\A\xef\xbb\xbf(mean|eigenvalue|(image,person,)?component_[\w,]+)\n"
 
-def matrix_files(model: Model, held_out: FaceSet) -> dict[str, Writer]:
-    """Return writers by file name, such that projections = (image - mean) @ kl_matrix."""
+
+def matrix_files(model: Model, held_out: FaceSet, folder: Path) -> dict[Path, Writer]:
+    """Return a writer for each file, such that projections = (image - mean) @ kl_matrix."""
     height = model.projections.shape[1] // model.dims
     lines = [f"_line_{line}" for line in range(1, height + 1)] if height > 1 else [""]
     components = [f"component_{number}" for number in model.components]
@@ -34,4 +39,4 @@ def matrix_files(model: Model, held_out: FaceSet) -> dict[str, Writer]:
     if model.arrays.keys() == {"mean", "basis"}:
         files["mean.csv"] = numbers(["mean"], model.mean[:, None])
         files["kl_matrix.csv"] = numbers(components, model.basis.T)
-    return files
+    return {folder / name: write for name, write in files.items()}

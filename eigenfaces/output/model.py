@@ -29,10 +29,13 @@ def training_printout(
         "Trained on": conditions.training_text(experiment),
         "Held out": held_out if n_held_out else "no images",
     }
-    basis = basis_printout(model, model.dims, files, lines)
+    caveats = conditions.shared_images(experiment.faces)
+    basis = basis_printout(model, model.dims, files, lines | caveats)
     advice = ["Next:", *(f"  {command}" for command in next_commands)]
     document = {"dataset": conditions.dataset_record(faces), "held_out": n_held_out}
-    return Printout([*basis.paragraphs, advice], basis.records, {**document, **basis.document})
+    return Printout(
+        [*basis.paragraphs, advice], basis.records, {**document, **basis.document}, caveats=caveats
+    )
 
 
 def basis_printout(

@@ -19,7 +19,19 @@ FORMATS = {
 }
 
 
-def write_picture(values: NDArray[Any], picture_format: str, file: BinaryIO) -> None:
+def marked(picture_format: str, mark: str) -> dict[str, Any]:
+    """Return the settings that make Pillow save a mark, if the format has room for one."""
+    if mark and picture_format == "PNG":
+        from PIL.PngImagePlugin import PngInfo
+
+        texts = PngInfo()
+        texts.add_text("Software", mark)
+        return {"pnginfo": texts}
+    keys = {"TIFF": "software", "JPEG": "comment", "GIF": "comment", "JPEG2000": "comment"}
+    return {keys[picture_format]: mark} if mark and picture_format in keys else {}
+
+
+def write_picture(values: NDArray[Any], picture_format: str, mark: str, file: BinaryIO) -> None:
     image = Image.fromarray(np.ascontiguousarray(values))
     if (image.mode not in ("L", "RGB") and picture_format == "JPEG") or (
         image.mode in ("I;16", "LA") and picture_format == "BMP"
@@ -29,6 +41,5 @@ def write_picture(values: NDArray[Any], picture_format: str, file: BinaryIO) -> 
         )
     if image.mode == "I;16" and picture_format == "PPM":
         image = image.convert("I")
-    image.save(
-        file, picture_format, **({"quality": 95} if picture_format in ("JPEG", "WEBP") else {})
-    )
+    quality = {"quality": 95} if picture_format == "JPEG" else {}
+    image.save(file, picture_format, **quality, **marked(picture_format, mark))

@@ -102,7 +102,7 @@ def projection_plot(model: Model) -> Figure:
     return figure
 
 
-def write_plot(figure: Figure, picture_format: str, file: BinaryIO) -> None:
+def write_plot(figure: Figure, picture_format: str, file: BinaryIO, mark: str = "") -> None:
     # An SVG keeps its text as text, for the viewer to find a font. Other formats need one now.
     texts = [] if picture_format == "svg" else figure.findobj(Text)
     chinese = [text for text in texts if is_chinese(text.get_text())]
@@ -113,7 +113,8 @@ def write_plot(figure: Figure, picture_format: str, file: BinaryIO) -> None:
     # Journals refuse a PDF's default Type 3 fonts, but some Chinese fonts go in no other way.
     font_type = 3 if chinese else 42
     # With no date and no random ids in it, the same result gives the same file.
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(picture_format)
+    metadata: dict[str, str | None] = {"Software" if picture_format == "png" else "Creator": mark}
+    metadata |= {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(picture_format, {})
     with (
         matplotlib.rc_context(
             {"svg.hashsalt": "eigenfaces", "svg.fonttype": "none", "pdf.fonttype": font_type}
@@ -121,7 +122,7 @@ def write_plot(figure: Figure, picture_format: str, file: BinaryIO) -> None:
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure.savefig(file, format=picture_format, dpi=150, metadata=undated)
+        figure.savefig(file, format=picture_format, dpi=150, metadata=metadata)
 
 
 def texts_in(figure: Figure) -> list[str]:

@@ -19,6 +19,7 @@ from eigenfaces.output.sheets import Tile, draw_sheet, wrapped
 from eigenfaces.output.text import energy_share
 from eigenfaces.recognition.plugins import load_method
 
+REPORT_SIGNATURE = rb"<h2>To reproduce this</h2>\s*<pre>eigenfaces report"
 _TILES_ACROSS = 8
 
 

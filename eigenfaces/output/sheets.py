@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from eigenfaces.arrays import Pixels
 from eigenfaces.output.fonts import drawable
+from eigenfaces.output.pictures import marked
 
 _GAP = 8
 _FONT_SIZE = 13
@@ -60,9 +61,11 @@ def draw_sheet(strips: Sequence[Strip], tile_side: int = 112, across: int = 1) -
     return sheet
 
 
-def write_image(picture: Pixels | Image.Image, file: BinaryIO, image_format: str = "PNG") -> None:
+def write_image(
+    picture: Pixels | Image.Image, file: BinaryIO, image_format: str = "PNG", mark: str = ""
+) -> None:
     image = picture if isinstance(picture, Image.Image) else Image.fromarray(picture)
-    image.save(file, image_format)
+    image.save(file, image_format, **marked(image_format, mark))
 
 
 def _write(

@@ -43,6 +43,8 @@ def table_printout(study: TableStudy, steps: bool) -> Printout:
         "mean": training.values.mean(axis=0).tolist() if study.has_samples else None,
         "matrix": plain.matrix.tolist() if plain else None,
         "dims": study.dims,
+        "columns": training.features,
+        "read_as": {table.source: table.reading for each in study.sets for table in each.tables},
         **matrices.spectrum_document(spectrum, axes),
     }
     if not study.classes:
@@ -75,13 +77,19 @@ def rows_writer(study: TableStudy, rebuilt: bool) -> Writer:
 def _heading(study: TableStudy) -> dict[str, str]:
     training = study.sets[0]
     features = counted(len(training.features), "feature")
+    first = training.tables[0]
+    readings = {table.source: table.reading for each in study.sets for table in each.tables}
+    reading = {"Read as": first.reading} if len(set(readings.values())) == 1 else readings
     if not study.has_samples:
-        return {"Data": f"{training.source}: the matrix of {features}"}
+        return {"Data": f"{training.source}: the matrix of {features}"} | reading
     heading = {
         "Data": f"{training.source}: {counted(len(training.values), 'sample')} of {features}",
+        **reading,
         "Features": ", ".join(training.features),
         "Mean": vector(training.values.mean(axis=0)),
     }
+    if training.label_column is not None:
+        heading["Classes from"] = first.describe(training.label_column)
     if isinstance(study.transform, KernelKL):
         kernel = study.transform.route.kernel
         heading["Kernel"] = f"{'rbf' if kernel.is_rbf else 'poly'}, gamma {kernel.gamma:.4g}"

@@ -1,14 +1,16 @@
-"""Adds people to a model's gallery and takes them out. The basis stays as it is."""
+"""Adds people to a model's gallery and takes them out."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from eigenfaces.arrays import Mask
 from eigenfaces.datasets.duplicates import copies_between
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
-from eigenfaces.recognition.model import Model
+from eigenfaces.recognition.dimensions import Wanted
+from eigenfaces.recognition.model import Model, build_model
 from eigenfaces.recognition.thresholds import calibrate
 
 
@@ -51,7 +53,7 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
 
 
 def remove_person(model: Model, name: str) -> Model:
-    """Return the model without the person's images. Its thresholds only become safer."""
+    """Return the model without the person's images, or anything that was learned from them."""
     people = model.gallery.people
     [person] = spelled_as(people, [name.strip()])
     if person not in people:
@@ -59,10 +61,32 @@ def remove_person(model: Model, name: str) -> Model:
     if len(people) == 1:
         raise DataError(f"{person} is the model's last person. Enroll another first.")
     stays = model.gallery.labels != person
+    gallery, enrolled = model.gallery.select(stays), model.enrolled[stays]
+    fitted = _fitted(gallery, enrolled)
+    if _fitted(model.gallery, model.enrolled)[~stays].any():
+        wanted = Wanted([model.dims], or_fewer=True)
+        try:
+            refitted = build_model(gallery.select(fitted), model.split, model.settings, wanted)
+        except DataError as error:
+            raise DataError(
+                f"Without {person}, too few images are left to fit the model again. "
+                "Enroll another person first, or delete the model."
+            ) from error
+        model = replace(refitted, false_accept=model.false_accept)
+        projections = model.project(gallery)
+    else:
+        projections = model.projections[stays]
+    thresholds = calibrate(gallery, ~fitted, model.settings, model.dims)
     return replace(
         model,
-        gallery=model.gallery.select(stays),
-        enrolled=model.enrolled[stays],
-        projections=model.projections[stays],
-        known_thresholds=model.thresholds,
+        gallery=gallery,
+        enrolled=enrolled,
+        projections=projections,
+        known_thresholds=thresholds,
     )
+
+
+def _fitted(gallery: FaceSet, enrolled: Mask) -> Mask:
+    """The images that the basis may come from: all, once fewer than two trained people are left."""
+    has_enough = len(set(gallery.labels[~enrolled].tolist())) > 1
+    return ~enrolled if has_enough else np.ones(len(gallery), bool)

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.limits import MAX_SET_PIXELS
-from eigenfaces.errors import DataError, explaining
+from eigenfaces.datasets.names import portable
+from eigenfaces.errors import DataError, explaining, stand_in
 from eigenfaces.files import write_files
 from eigenfaces.recognition.face_check import FaceCheck
 from eigenfaces.recognition.model import Model
@@ -28,21 +29,17 @@ MAX_UNPACKED_BYTES = 6 * MAX_SET_PIXELS  # The gallery at one byte a pixel, a fu
 _VERSION_KEY = "eigenfaces_format"
 
 
-class NewerModelError(DataError):
-    """The file is a sound model, of a format that this release does not know."""
-
-
 def save_model(model: Model, path: str | PathLike[str]) -> None:
     """Write the model; an earlier file of that name stays whole until the new one is."""
     write_files({Path(path).expanduser(): partial(write_model, model)})
 
 
 def write_model(model: Model, file: BinaryIO) -> None:
-    gallery, thresholds = model.gallery, model.thresholds
+    gallery, thresholds = model.gallery.portable(), model.thresholds
     arrays: dict[str, Any] = {
         _VERSION_KEY: FORMAT_VERSION,
         **asdict(model.settings),
-        "split": model.split,
+        "split": portable(model.split),
         "dims": model.dims,
         "eigenvalues": model.spectrum.eigenvalues,
         "eigenvalues_rest": model.spectrum.rest,
@@ -52,7 +49,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "spread": model.spread,
         "images": gallery.images,
         "labels": gallery.labels.astype(str),
-        "names": gallery.names.astype(str),
+        "names": gallery.names,
         "source": gallery.source,
         "resized": gallery.reading.resized,
         "enrolled": model.enrolled,
@@ -92,14 +89,14 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, int]]:
             f"Cannot open the model {path}: {error.strerror}. Check the name, or {remedy}."
         ) from error
     damaged = f"{path} is cut off, damaged or not an eigenfaces model. Copy it again, or {remedy}."
-    with file, explaining(lambda _: damaged), zipfile.ZipFile(file) as archive:
+    with file, explaining(lambda _: stand_in(path) or damaged), zipfile.ZipFile(file) as archive:
         if f"{_VERSION_KEY}.npy" not in archive.namelist():
             raise DataError(f"{path} is not an eigenfaces model. Name one, or {remedy}.")
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise DataError(damaged)
         version = _read(archive, _VERSION_KEY).item()
         if version > FORMAT_VERSION:
-            raise NewerModelError(
+            raise DataError(
                 f"{path} has model format {version}, and this eigenfaces reads up to "
                 f"{FORMAT_VERSION}. Upgrade eigenfaces."
             )

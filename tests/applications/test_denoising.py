@@ -34,7 +34,57 @@ def test_a_signal_that_changes_over_time():
 
 
 def test_a_flat_reflector():
-    assert gain(REFLECTOR, "traces", REFLECTOR.std()) >= 10
+    assert gain(REFLECTOR, "traces", REFLECTOR.std()) >= 15
+
+
+def event(arrivals, width=4):
+    depth = (np.arange(400)[:, None] - arrivals) / width
+    return (1 - 2 * depth**2) * np.exp(-(depth**2))
+
+
+TRACES = np.arange(40)
+EVENTS = {
+    "dipping": event(60 + 3 * TRACES),
+    "steep": event(30 + 8 * TRACES),
+    "curved": event(np.hypot(80, 6 * (TRACES - 20))),
+    "crossing": event(60 + 5 * TRACES) - event(300 - 4 * TRACES),
+}
+
+
+@pytest.mark.parametrize("name", EVENTS)
+def test_events_that_dip_or_curve_survive(name):
+    assert gain(EVENTS[name], "traces", EVENTS[name].std()) >= 12
+
+
+CLEAN = {name: ("traces", section) for name, section in EVENTS.items()} | {
+    "channels": ("traces", np.sin(TIME[:900, None] / np.linspace(2, 50, 8)) * 10.0 ** np.arange(8)),
+    "square": ("signal", np.sign(np.sin(TIME / 17))),
+    "sawtooth": ("signal", TIME % 37.3),
+    "sweep": ("signal", np.sin(TIME[:1000] ** 2 / 660)),
+    "spikes": ("signal", np.random.default_rng(0).choice([0, 1, -2.0], 2000, p=[0.96, 0.02, 0.02])),
+    "offset": ("signal", 1e10 + SINES),
+}
+
+
+@pytest.mark.parametrize("name", CLEAN)
+def test_clean_input_changes_by_a_twentieth_at_most(name):
+    kind, clean = CLEAN[name]
+    change = np.sqrt(np.square(denoise(clean, kind).values - clean).mean(axis=0))
+    assert (change <= 0.05 * clean.std(axis=0)).all()
+
+
+@pytest.mark.parametrize("step", [1, 3])
+def test_fine_detail_is_not_taken_for_noise(orl, step):
+    for face in orl.images[::20].astype(float):
+        small = face[:111, :90].reshape(111 // step, step, -1, step).mean(axis=(1, 3))
+        assert np.std(denoise(small, "image").values - small) <= 0.05 * small.std()
+
+
+def test_a_loud_channel_does_not_drown_the_quiet_ones():
+    clean = np.sin(TIME[:900, None] / np.linspace(5, 50, 8)) * [1000, *[1] * 7]
+    noisy = clean + np.random.default_rng(0).normal(0, [300, *[0.3] * 6, 0], clean.shape)
+    errors = np.std(denoise(noisy, "traces").values - clean, axis=0)
+    assert (errors < [150, *[0.15] * 6, 0.03]).all()
 
 
 def test_clean_input_comes_back_all_but_unchanged(orl):
@@ -60,7 +110,9 @@ def test_keeping_every_component_puts_any_shape_back_together(seed):
         )
     )
     assert_allclose(
-        denoise(values, kind, dims=denoise(values, kind).row_length).values, values, atol=1e-8
+        denoise(values, kind, dims=denoise(values, kind, dims=1).row_length).values,
+        values,
+        atol=1e-8,
     )
 
 

@@ -44,6 +44,11 @@ import pytest
         ("compare eigenfaces magic", 2, "'magic'"),
         ("reconstruct --method fisherfaces", 2, "Only eigenfaces"),
         ("report -o report.pdf", 2, ".html"),
+        ("evaluate -o rates.xlsx", 2, ".csv or .json"),
+        ("train -o model.mat", 2, ".npz"),
+        ("inspect --export orl.xlsx", 2, "or a folder"),
+        ("kl compress a.png -o a.jpg", 2, ".klz"),
+        ("kl table a.txt --encoding chinese-ish", 2, "gbk"),
         ("evalute", 2, "evalute"),
     ],
 )
@@ -68,13 +73,13 @@ def test_person_with_too_few_images(cli, tiny_folder):
     "command",
     [
         "evaluate --data faces --plot faces/s1/rates.png",
-        "train --data faces -o faces/s1/1.pgm",
+        "train --data faces -o faces/s1/model",
         "show-basis --data faces -o faces/basis",
-        "evaluate --data faces --model model.npz -o model.npz",
+        "inspect --data set.npz --export set.npz",
     ],
 )
 def test_an_output_never_spoils_an_input(cli, tiny_folder, command):
-    cli("train", "--data", tiny_folder)
+    cli("inspect", "--data", tiny_folder, "--export", "set.npz")
     assert "somewhere else" in cli.refuses(*command.split(), status=2)
 
 

@@ -64,3 +64,10 @@ def test_the_sheet_shows_the_images(cli, save_images):
     )
     with Image.open("s.png") as sheet:
         assert all(sheet.histogram()[grey] > 2000 for grey in (33, 66, 99))
+
+
+def test_names_that_differ_only_in_case_get_a_folder_each(cli, tiny):
+    np.savez("odd.npz", images=tiny.images, labels=np.repeat(["Ann", "ann", "ANN"], 7))
+    cli("inspect", "--data", "odd.npz", "--export", "out")
+    assert len({path.name.lower() for path in Path("out").iterdir()}) == 3
+    assert_array_equal(load_faces("out").images, tiny.images)

@@ -1,6 +1,7 @@
 """identify, enroll and reconstruct."""
 
 import csv
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -115,3 +116,10 @@ def test_bad_input(cli, command, status, words):
 def test_a_photo_is_never_written_over(cli):
     Image.open("photos/s2/1.pgm").save("me.png")
     assert "being read" in cli.refuses("reconstruct", "me.png", "-o", "me.png", status=2)
+
+
+def test_a_glob_in_a_folder_with_brackets(cli):
+    Path("photos/s2").rename("photos [2024]")
+    assert (
+        len(cli.json("identify", *MODEL, os.path.join("photos [2024]", "*.pgm"))["results"]) == 10
+    )

@@ -38,7 +38,8 @@ def test_the_main_job_loads_nothing_slow(process, tiny_folder):
         "tqdm",
         "zipfile",
         "charset_normalizer",
-        "tifffile",
+        "rasterio",
+        "pi_heif",
         "eigenfaces.cli.kl",
     }
 
@@ -76,13 +77,20 @@ def test_long_work_shows_nothing_in_a_pipe(process):
     assert (done.returncode, done.stderr) == (0, b"")
 
 
-@posix_only
 def test_a_closed_pipe_ends_the_run_quietly(process):
     reader, writer = os.pipe()
     os.close(reader)
     done = subprocess.run(process("evaluate"), stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (1, b"")
+
+
+@posix_only
+@pytest.mark.parametrize("descriptor", [1, 2])
+def test_a_closed_stream_does_not_stop_the_work(process, descriptor):
+    command = process("evaluate", "-o", "rates.csv")
+    done = subprocess.run(command, capture_output=True, preexec_fn=lambda: os.close(descriptor))
+    assert (done.returncode, os.listdir()) == (0, ["rates.csv"])
 
 
 @posix_only

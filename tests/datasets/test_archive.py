@@ -1,5 +1,7 @@
 import random
+import struct
 import zipfile
+import zlib
 from pathlib import Path
 
 import pytest
@@ -69,3 +71,15 @@ def test_damage_is_refused_or_harmless(tiny, zipped, same_set):
         else:
             same_set(faces, tiny)
     assert refused > 300
+
+
+def test_the_unicode_path_field_is_honoured(tiny, tiny_folder):
+    people = {"s1": "Жанна", "s2": "Ωμέγα", "s10": "김철수"}
+    with zipfile.ZipFile("faces.zip", "w") as archive:
+        for name, label in zip(tiny.names, tiny.labels, strict=True):
+            field = struct.pack("<BI", 1, zlib.crc32(name.encode()))
+            field += name.replace(label, people[label]).encode()
+            member = zipfile.ZipInfo(name)
+            member.extra = struct.pack("<HH", 0x7075, len(field)) + field
+            archive.writestr(member, (tiny_folder / name).read_bytes())
+    assert set(load_faces("faces.zip").people) == set(people.values())

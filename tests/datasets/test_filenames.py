@@ -70,6 +70,11 @@ def test_names_that_do_not_say(stems):
         "2023-05-{n}_{who}",
         "{day}班_{who}_{n}",
         "{who}_{mood}{who}",
+        "{mood}_{p}",
+        "{mood}_{who}",
+        "{mood}{n}_s{p}",
+        "take{day}_subject{p}",
+        "{mood}x_10{p}",
     ],
 )
 def test_names_with_two_readings_get_a_pattern_that_works(form):

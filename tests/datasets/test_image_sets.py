@@ -1,12 +1,14 @@
 import re
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from numpy.testing import assert_array_equal
 from PIL import Image
 
-from eigenfaces import DataError, load_faces
+from eigenfaces import DataError, load_faces, load_photos
 
 
 def test_orl_from_files_is_the_built_in_one(orl, save_images):
@@ -81,7 +83,7 @@ def test_a_suffix_that_is_no_format_is_judged_by_content(tiny, save_images, same
 def test_images_set_aside_and_a_cover_are_skipped(tiny, tiny_folder, same_set):
     extras = ["cover.pgm", "s1/1.pgm.bak", "s1/2.pgm~", "s1/3.pgm.png"]
     for name in extras:
-        shutil.copy(tiny_folder / "s2/1.pgm", tiny_folder / name)
+        shutil.copy(tiny_folder / "s1/3.pgm", tiny_folder / name)
     (tiny_folder / "s1/P5.log").write_text("P5 is the format")
     (tiny_folder / "empty").mkdir()
     faces = load_faces(tiny_folder)
@@ -157,11 +159,8 @@ def test_size_fits_without_stretching(save_images):
         assert_array_equal(image > 127, np.pad(np.ones((10, 10), bool), 5))
 
 
-def test_a_link_back_up_is_not_followed(tiny, tiny_folder, same_set):
-    try:
-        (tiny_folder / "s1/up").symlink_to(tiny_folder, target_is_directory=True)
-    except OSError:
-        pytest.skip("this account may not make links")
+def test_a_link_back_up_is_not_followed(tiny, tiny_folder, same_set, link):
+    link(tiny_folder / "s1/up", tiny_folder)
     same_set(load_faces(tiny_folder), tiny)
 
 
@@ -188,3 +187,65 @@ def test_a_folder_for_each_shot_is_not_taken_for_people(tiny, save_images):
     with pytest.raises(DataError, match="may be its folders, or be named in its files"):
         load_faces(folder)
     assert len(load_faces(folder, label_pattern=r"^(s\d+)").people) == 7
+
+
+def test_different_photos_of_one_name_are_all_read(orl, save_images):
+    names = [f"s{n // 10}/{n % 10 // 2}.{'png' if n % 2 else 'jpg'}" for n in range(400)]
+    faces = load_faces(save_images(orl.images, names))
+    assert faces.names.tolist() == names
+
+
+def test_copies_in_a_lossy_format_are_known_as_such(orl, save_images, same_set):
+    folder = save_images(orl.images, orl.names)
+    for image, name in zip(orl.images, orl.names, strict=True):
+        Image.fromarray(image).save((folder / name).with_suffix(".jpg"), quality=40)
+    same_set(load_faces(folder), orl)
+
+
+@pytest.mark.parametrize("name", ["{}/all.tif", "{}.tif", "{}.gif", "{}/a.png", "{}_day1.tif"])
+def test_every_page_is_an_image(tiny, same_set, name):
+    for person in tiny.people:
+        path = Path("faces", name.format(person))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        first, *others = map(Image.fromarray, tiny.images[tiny.labels == person])
+        first.save(path, save_all=True, append_images=others)
+    same_set(load_faces("faces"), tiny)
+    assert len(load_photos(path, (8, 10))) == 7
+
+
+def test_a_preview_is_no_page(tiny):
+    with tifffile.TiffWriter("a.tif") as file:
+        file.write(tiny.images[0])
+        file.write(tiny.images[0, ::2, ::2], subfiletype=1)
+    assert_array_equal(load_photos("a.tif", (8, 10)).images, tiny.images[:1])
+
+
+@pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
+@pytest.mark.parametrize("is_colour", [False, True])
+def test_one_white_serves_a_whole_set(tiny, same_set, bits, is_colour):
+    tiny.images[3] //= 5
+    for image, name in zip(tiny.images, tiny.names, strict=True):
+        path = Path("faces", name).with_suffix(".tif")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        values = np.rint(image / 255 * (2**bits - 1)).astype(np.uint16)
+        tifffile.imwrite(path, np.dstack([values] * 3) if is_colour else values)
+    faces = load_faces("faces")
+    same_set(faces, tiny)
+    assert bits == 16 or f"{bits}-bit" in faces.reading.notes[0]
+
+
+def test_min_images(cli, tiny_folder):
+    for number in (5, 6, 7):
+        (tiny_folder / f"s2/{number}.pgm").unlink()
+    assert "--min-images 6" in cli.refuses("evaluate", "--data", tiny_folder)
+    assert cli.json("evaluate", "--data", tiny_folder, "--min-images", 6)["dataset"]["people"] == 2
+    assert "--min-images 7 or less" in cli.refuses(
+        "inspect", "--data", tiny_folder, "--min-images", 8
+    )
+
+
+@pytest.mark.parametrize("command", ["inspect", "evaluate", "train"])
+def test_one_image_under_two_names_is_pointed_out(cli, tiny_folder, command):
+    shutil.copy(tiny_folder / "s1/1.pgm", tiny_folder / "s10/2.pgm")
+    assert "s1 = s10" in cli(command, "--data", tiny_folder).out
+    assert "s1 = s10" in cli.json(command, "--data", tiny_folder)["caveats"][0]

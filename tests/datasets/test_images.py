@@ -1,13 +1,15 @@
 import io
+import struct
 from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from numpy.testing import assert_array_equal
-from PIL import Image
+from PIL import Image, ImageOps
 
 from eigenfaces import DataError
-from eigenfaces.datasets.images import read_image
+from eigenfaces.datasets.images import read_pages
 
 GREYS = np.random.default_rng(0).integers(0, 256, (20, 16), np.uint8)
 
@@ -20,7 +22,8 @@ def encoded(image, picture_format, **settings):
 
 def read(content):
     Path("face").write_bytes(content)
-    return read_image("face", "face")
+    [greys], _ = read_pages("face", "face")
+    return greys
 
 
 @pytest.mark.parametrize(
@@ -52,10 +55,33 @@ def test_other_spellings_and_depths(content):
     assert_array_equal(read(content), GREYS)
 
 
-def test_exif_rotation_is_applied():
+@pytest.mark.parametrize("picture_format", ["PNG", "TIFF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_rotation_is_applied(orientation, picture_format):
     exif = Image.Exif()
-    exif[0x0112] = 6
+    exif[0x0112] = orientation
+    content = encoded(Image.fromarray(GREYS), picture_format, exif=exif)
+    assert_array_equal(read(content), ImageOps.exif_transpose(Image.open(io.BytesIO(content))))
+
+
+def test_a_mistyped_exif_tag_does_no_harm():
+    # The orientation, and then a resolution that is text where a fraction should be.
+    tags = struct.pack("<HHIHxxHHI4s", 0x0112, 3, 1, 6, 0x011A, 2, 3, b"72")
+    exif = b"Exif\0\0II*\0\x08\0\0\0\x02\0" + tags + bytes(4)
     assert_array_equal(read(encoded(Image.fromarray(np.rot90(GREYS)), "PNG", exif=exif)), GREYS)
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_zero_may_be_white(dtype):
+    values = (~GREYS).astype(dtype) * (np.iinfo(dtype).max // 255)
+    tifffile.imwrite("a.tif", values, photometric="miniswhite")
+    assert_array_equal(read(Path("a.tif").read_bytes()), GREYS)
+
+
+def test_heic():
+    """The file is a ramp, from black on the left to white on the right."""
+    greys = read(Path(__file__).with_name("ramp.heic").read_bytes())
+    assert np.abs(greys - np.arange(64) * 4).max() < 6
 
 
 def test_transparent_pixels_are_white():
@@ -73,13 +99,13 @@ def test_a_cut_off_image_is_refused(picture_format):
     ("content", "cause"),
     [
         (b"", "empty"),
-        (b"<html>404</html>", "not an image"),
+        (b"<html>404</html>", "a web page"),
+        (b"some words", "not an image"),
         (b"P5\r\n16 20\r\n255\r\n" + GREYS.tobytes(), "line endings"),
         (b"P5\n16 20\n255\n" + GREYS.tobytes() + b"more", "header promises 333"),
         (b"P5\n99999 99999\n255\n", "Scale it down"),
-        (encoded(Image.fromarray(GREYS.astype(np.uint16) * 16), "TIFF"), "white is unknown"),
     ],
-    ids=["empty", "html", "crlf", "long", "huge", "12 in 16"],
+    ids=["empty", "html", "text", "crlf", "long", "huge"],
 )
 def test_damage_is_named(content, cause):
     with pytest.raises(DataError, match=cause):

@@ -3,7 +3,9 @@ import random
 import pytest
 
 from eigenfaces import DataError, load_faces
+from eigenfaces.datasets.cells import split_cells
 from eigenfaces.datasets.lists import parse_list
+from eigenfaces.datasets.request import Request
 
 
 @pytest.fixture
@@ -90,7 +92,8 @@ def test_written_entries_are_read_back(seed):
         f"{quote}{path}{quote}{separator}{label}{rng.choice(['', ' ', chr(10)])}"
         for path, label in entries
     ]
-    parsed, _ = parse_list(rng.choice(["\n", "\r\n", "\r"]).join(lines), "list")
+    text = rng.choice(["\n", "\r\n", "\r"]).join(lines)
+    parsed, _ = parse_list(split_cells(text, "list"), Request())
     assert [(entry.path, entry.label) for entry in parsed] == entries
 
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import h5py
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -20,8 +21,10 @@ def column_major(images):
         column_major,
         lambda images: column_major(images).T / 255,
         lambda images: np.moveaxis(images, 0, 2).astype(float),
+        lambda images: np.stack([np.moveaxis(images, 0, 2)] * 3, axis=2),
+        lambda images: column_major(images) * 16.0,
     ],
-    ids=["rows", "columns, 0..1", "pages"],
+    ids=["rows", "columns, 0..1", "pages", "colour", "12 bits"],
 )
 def test_mat(tiny, same_set, arrange):
     savemat("faces.mat", {"fea": arrange(tiny.images), "gnd": NUMBERS[:, None]})
@@ -65,6 +68,8 @@ def test_a_square_number_of_pixels_is_a_square_image(tiny):
         ({"images": np.ones((21, 64), int), "labels": NUMBERS / 3}, "whole number"),
         ({"images": np.full((21, 64), -1.0), "labels": NUMBERS}, "not grey levels"),
         ({"images": np.full((21, 64), 0.03), "labels": NUMBERS}, "not grey levels"),
+        ({"images": np.eye(21, 64) * 0.6 + np.eye(21, 64, 1) * 0.8}, "unit length"),
+        ({"images": np.ones((14, 14, 21), int)}, "--shape 21x14 for 14 .* --shape 14x14 for 21"),
         ({"images": np.full((21, 64), np.nan), "labels": NUMBERS}, "not grey levels"),
         ({"a": np.ones((21, 64)), "b": np.ones((21, 64))}, "which array"),
         ({"images": np.ones((21, 64)), "labels": NUMBERS.astype(object)}, "pickled"),
@@ -95,3 +100,33 @@ def test_images_counted_along_the_last_axis_are_not_cut_into_strips(tiny):
     images = np.concatenate([tiny.images] * 2)
     np.save("faces.npy", np.moveaxis(images, 0, 2))
     assert_array_equal(load_faces("faces.npy", per_person=2).images, images)
+
+
+@pytest.mark.parametrize("has_names", [False, True])
+def test_matlab_7_3(tiny, same_set, has_names):
+    with h5py.File("faces.mat", "w", userblock_size=512) as file:
+        file["fea"] = column_major(tiny.images).T
+        for person in tiny.people:
+            file[f"#refs#/{person}"] = np.array([[ord(letter)] for letter in person], np.uint16)
+            file[f"#refs#/{person}"].attrs["MATLAB_class"] = np.bytes_("char")
+        cells = np.array([[file[f"#refs#/{name}"].ref for name in tiny.labels]], h5py.ref_dtype)
+        file["gnd"] = cells if has_names else NUMBERS[None]
+        file["images"] = h5py.ExternalLink("elsewhere.h5", "images")
+    faces = load_faces("faces.mat", shape="8x10")
+    same_set(faces, tiny)
+    assert faces.people == (tiny.people if has_names else ["1", "2", "10"])
+
+
+@pytest.mark.parametrize("form", ["first", "last", "headed", "pandas", "names"])
+def test_rows_of_pixels(orl, same_set, form):
+    small = load_faces(people="s1,s2,s3,s4", size="24x24")
+    people = small.labels if form == "names" else small.person_numbers
+    rows = [[*row, person] for row, person in zip(small.rows, people, strict=True)]
+    if form == "first":
+        rows = [row[-1:] + row[:-1] for row in rows]
+    elif form == "headed":
+        rows.insert(0, [*(f"pixel{n}" for n in range(576)), "Label"])
+    elif form == "pandas":
+        rows = [["", *range(577)], *([number, *row] for number, row in enumerate(rows))]
+    Path("faces.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    same_set(load_faces("faces.csv"), small)

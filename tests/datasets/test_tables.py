@@ -2,6 +2,7 @@ import random
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -33,6 +34,15 @@ def read(text, encoding="utf-8", **options):
         "1.5,-2;\n3,4000.25;\n5,6;",
         "Table 1\n1.5 -2\n3 4000.25\n5 6",
         "#,x,y\n1,1.5,-2\n2,3,4000.25\n3,5,6",
+        "1,5\t-2\n3\t4 000,25\n5\t6",
+        "1,5;-2\n3;4\u202f000,25\n5;6",
+        "1.5|-2\n3|4'000.25\n5|6",
+        "1.5\t\t-2\n3\t4000.25\n5\t\t\t6",
+        '"","x","y"\n"Aa",1.5,-2\n"Bb",3,4000.25\n"Cc",5,6',
+        '"x" "y"\n"Aa" 1.5 -2\n"Bb" 3 4000.25\n"Cc" 5 6',
+        "x,y,StudentID\n1.5,-2,77\n3,4000.25,12\n5,6,40",
+        ",0,1\n4,1.5,-2\n9,3,4000.25\n2,5,6",
+        "x,y\n1.5,-2\n#9,9\n3,4000.25\n5,6",
         ",x,y\n0,1.5,-2\n1,3,4000.25\n2,5,6",
     ],
 )
@@ -66,6 +76,9 @@ def test_samples_in_columns():
         ("1/2 1/3\n3 4\n5 6", "Line 1, column 1"),
         ("1,500;2\n3,250;4", "--decimal"),
         ("x,y\nabout,1,so\n3,4\n5,6", "Line 2, column 1"),
+        ("46;900\n81;4.295", "--decimal"),
+        ("46\t900\n81\t4.295", "--decimal"),
+        ("1,2\n3,4_0", "Line 2, column 2"),
         ("only words", "not a text table"),
         ("", "not a text table"),
     ],
@@ -123,3 +136,72 @@ def test_a_damaged_byte_is_refused_or_stays_in_its_cell(separator, seed):
         assert found.shape == rows.shape, damaged
         assert np.count_nonzero(found != rows) <= 1, damaged
     assert n_refused > 100
+
+
+MEASURED = np.random.default_rng(0).normal(9, 1, (12, 3)).round(2)
+
+
+def lines_of(rows):
+    return "".join(",".join(map(str, row)) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize("header", ["0,1,2", "2019,2020,2021", "400,450,520"])
+def test_a_header_of_numbers(header):
+    assert_array_equal(read(f"{header}\n{lines_of(MEASURED)}"), MEASURED)
+    assert len(read(f"{header}\n{lines_of(MEASURED)}", header=False)) == 13
+
+
+@pytest.mark.parametrize("first", ["8,9,10", "1043.5,877.5,2210.5"])
+def test_a_row_that_may_be_a_header_is_asked_about(first):
+    text = f"{first}\n{lines_of(MEASURED)}"
+    with pytest.raises(DataError, match=r"Line 1 .* --header or --no-header"):
+        read(text)
+    assert_array_equal(read(text, header=True), MEASURED)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        np.arange(12).reshape(4, 3),
+        np.arange(1, 25).reshape(12, 2),
+        [(0, 0), (0, 1), (1, 0), (1, 1)],
+        [(1, 2, 3), (4, 5, 7), (2, 2, 9)],
+        [(160 + n * 7 % 23, 50 + n * 5 % 31) for n in range(30)],
+    ],
+)
+def test_a_textbook_s_whole_numbers_are_all_data(cli, rows):
+    assert_array_equal(read(lines_of(rows)), rows)
+    assert cli.json("kl", "table", "table.txt")["features"] == len(rows[0])
+
+
+@pytest.mark.parametrize(
+    "numbers", [range(1, 13), range(101, 137, 3), [20230000 + n * 37 % 100 for n in range(12)]]
+)
+def test_a_column_that_may_number_the_rows_is_asked_about(numbers):
+    text = "who,a,b,c\n" + lines_of([n, *row] for n, row in zip(numbers, MEASURED, strict=True))
+    with pytest.raises(DataError, match=r"--ignore-column 1.*--ignore-column none"):
+        read(text)
+    assert_array_equal(read(text, ignore_column="who"), MEASURED)
+    assert read(text, ignore_column="none").shape == (12, 4)
+
+
+def test_marks_between_thousands():
+    assert read("46;900\n81;4.295", decimal=",")[1, 1] == 4295
+    assert read("1.234.567;900\n81;4.295")[1, 1] == 4295
+    assert read("0.5;900\n81;4.295")[1, 1] == 4.295
+
+
+def test_one_column_with_a_decimal_comma():
+    assert_array_equal(read("1,5\n2,05\n3"), [[1.5], [2.05], [3]])
+    assert_array_equal(read("1,5\n2,25", decimal=","), [[1.5], [2.25]])
+
+
+def test_a_workbook():
+    book = openpyxl.Workbook()
+    for row in [["Class 3"], [], [None, "身高", "体重"], *([None, *row] for row in ROWS)]:
+        book.active.append(row)
+    book.save("table.xlsx")
+    assert_array_equal(load_table("table.xlsx"), ROWS)
+    Path("table.xlsx").write_bytes(Path("table.xlsx").read_bytes()[:-200])
+    with pytest.raises(DataError, match="cut off"):
+        load_table("table.xlsx")

@@ -39,10 +39,3 @@ def _one_share(text: str) -> float:
 energy_option = options.parsed_option(
     "--energy", parse=_one_share, metavar="SHARE", help="In place of --dims, keep this share: 0.95."
 )
-
-decimal_option = click.option(
-    "--decimal",
-    type=click.Choice(["point", "comma"], False),
-    callback=lambda _, __, name: {"point": ".", "comma": ","}.get(name),
-    help="The decimal mark, where a table leaves it unclear.",
-)

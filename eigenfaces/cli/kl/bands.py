@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.guard import guard
 from eigenfaces.cli.kl import dims_option, energy_option
 from eigenfaces.errors import first_few, naming
 
@@ -17,34 +18,43 @@ from eigenfaces.errors import first_few, naming
     ),
 )
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--nodata", type=float, help="The value of no data.  [default: each file's own tag]")
+@click.option(
+    "--nodata",
+    type=float,
+    help="The value of no data.  [default: each file's own tag, and a border of zeros]",
+)
 @dims_option("all")
 @energy_option
 @options.output_format
-@options.output("DIR", "The folder to write to.", "components")
+@options.output("DIR", "The folder to write to.  [default: components]")
 def bands(
     files: tuple[str, ...],
     nodata: float | None,
     dims: int | None,
     energy: float | None,
     output_format: str,
-    output: Path,
+    output: Path | None,
 ) -> None:
-    """Transform a file for each band, or one multi-band TIFF or colour image.
+    """Transform a file for each band, or one GeoTIFF, JPEG 2000, ENVI, .mat or colour image.
 
     Writes each component as a picture to look at and as a float TIFF, and a false-colour composite.
     """
-    outputs.plan(output, folder=True)
+    output = output or Path("components")
     paths = inputs.expand(files)
+    guard().plan_folder(output)
+    guard().protect_files(paths)
 
     from eigenfaces.applications.bands import kl_bands
     from eigenfaces.applications.keeping import choose_dims
     from eigenfaces.datasets.scenes import load_scene
     from eigenfaces.output.bands import COMPONENT_FILES, bands_printout, component_files
 
-    scene = load_scene(paths)
+    scene = load_scene(paths, nodata)
     with naming(first_few(paths, 1)):
-        result = kl_bands(scene.bands, scene.nodata if nodata is None else nodata, scene.hidden)
+        result = kl_bands(scene.bands, scene.nodata, scene.hidden)
         kept = choose_dims(result.spectrum, len(scene.bands), dims, energy) or len(scene.bands)
-    outputs.replace_in_folder(output, component_files(result, scene, kept), COMPONENT_FILES, paths)
+    writers = component_files(result, scene, kept, guard().mark)
+    guard().write(
+        {output / name: write for name, write in writers.items()}, output, COMPONENT_FILES
+    )
     outputs.deliver(bands_printout(result, scene, str(output), kept), output_format)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from eigenfaces.cli import options, outputs
+from eigenfaces.cli.guard import guard
 from eigenfaces.cli.kl import dims_option, energy_option
 from eigenfaces.errors import UsageError, naming
 from eigenfaces.files import Writer
@@ -52,17 +53,17 @@ def compress(
     """Write a file that `kl decompress` restores, and report its PSNR and its real size."""
     if columns and blocks is not None:
         raise UsageError("--blocks and --columns both say how to cut the image. Give only one.")
-    output = output or Path(f"{image.stem}.klz")
-    outputs.plan(output)
-    outputs.plan(compare, *outputs.PLOT_SUFFIXES)
-    outputs.protect_files([image])
+    output = outputs.plan_output(output, f"{image.stem}.klz", ".klz", "")
+    outputs.plan_beside_pictures(compare, *outputs.PLOT_SUFFIXES)
+    guard().protect_files([image])
 
     from eigenfaces.applications import compression
-    from eigenfaces.applications.compressed_file import to_bytes
+    from eigenfaces.applications.compressed_file import MAGIC, to_bytes
     from eigenfaces.datasets.pictures import read_picture
     from eigenfaces.output.compression import compression_printout, transforms_plot
 
-    picture = read_picture(str(image)).values
+    guard().signature += b"|\\A" + MAGIC
+    picture = read_picture(str(image))
     side = None if columns else 8 if blocks is None else blocks
     with naming(image):
         coded = compression.compress(

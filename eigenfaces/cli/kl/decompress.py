@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from eigenfaces.cli import options, outputs
+from eigenfaces.cli.guard import guard
 
 
 @click.command(
@@ -22,9 +23,10 @@ def decompress(file: Path, output_format: str, output: Path | None) -> None:
     from eigenfaces.output.compression import decompression_printout
     from eigenfaces.output.pictures import FORMATS, write_picture
 
-    output = output or Path(f"{file.stem}-restored.png")
-    outputs.plan(output, *FORMATS)
-    outputs.protect_files([file])
+    output = outputs.plan_output(output, f"{file.stem}-restored.png", *FORMATS)
+    guard().protect_files([file])
     coded = load_compressed(file)
-    write = partial(write_picture, compression.decompress(coded), FORMATS[output.suffix.lower()])
+    write = partial(
+        write_picture, compression.decompress(coded), FORMATS[output.suffix.lower()], guard().mark
+    )
     outputs.deliver(decompression_printout(coded), output_format, files={output: write})

@@ -1,14 +1,25 @@
 """`eigenfaces kl denoise`"""
 
-from functools import partial
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from eigenfaces.cli import options, outputs
-from eigenfaces.cli.kl import decimal_option, dims_option
-from eigenfaces.errors import DataError, naming
+from eigenfaces.cli.guard import guard
+from eigenfaces.cli.kl import dims_option
+from eigenfaces.errors import DataError, UsageError, naming
 from eigenfaces.files import Writer
+
+if TYPE_CHECKING:
+    from eigenfaces.applications.denoising.recording import Recording
+
+# These can be read but not written.
+_WRITTEN_AS = dict.fromkeys([".xlsx", ".xlsm", ".xls", ".ods"], ".csv")
+_WRITTEN_AS |= dict.fromkeys([".heic", ".heif", ".avif"], ".png")
+_WORLD_FILES = (".pgw", ".jgw", ".bpw", ".gfw", ".tfw", ".wld", ".prj")
 
 
 @click.command(
@@ -23,9 +34,14 @@ from eigenfaces.files import Writer
 @click.argument("source", metavar="INPUT", type=Path)
 @dims_option("those above the noise")
 @click.option("--noise", type=float, metavar="SIGMA", help="The noise level.  [default: estimated]")
-@click.option("--column", metavar="COLUMN", help="The signal in a table: a heading or a number.")
+@click.option(
+    "--column",
+    metavar="COLUMN",
+    multiple=True,
+    help="A signal in a table: a heading or a number. May be repeated.  [default: all signals]",
+)
 @click.option("--traces", is_flag=True, help="Take the columns as traces, as eight or more are.")
-@decimal_option
+@options.tables
 @options.path_option("--reference", metavar="FILE", help="The clean original, to report the gain.")
 @options.plot
 @options.output_format
@@ -34,39 +50,72 @@ def denoise(
     source: Path,
     dims: int | None,
     noise: float | None,
-    column: str | None,
+    column: tuple[str, ...],
     traces: bool,
-    decimal: str | None,
+    tables: options.Tables,
     reference: Path | None,
     plot: Path | None,
     output_format: str,
     output: Path | None,
 ) -> None:
     """Drop the components that carry noise, from an image, a WAV or a table."""
-    output = output or Path(f"{source.stem}-denoised{source.suffix}")
-    outputs.plan(output, source.suffix.lower())
-    outputs.plan(plot, *outputs.PLOT_SUFFIXES)
-    outputs.protect_files([source, reference or source])
+    suffix = _WRITTEN_AS.get(source.suffix.lower(), source.suffix)
+    output = outputs.plan_output(output, f"{source.stem}-denoised{suffix}", suffix.lower())
+    outputs.plan_beside_pictures(plot, *outputs.PLOT_SUFFIXES)
+    guard().protect_files([source, reference or source])
 
-    from eigenfaces.applications import denoising
-    from eigenfaces.datasets.recordings import TableForm, read_recording
-    from eigenfaces.output.denoising import denoising_plot, denoising_printout
-    from eigenfaces.output.recordings import as_stored, write_recording
+    import numpy as np
 
-    noisy = read_recording(source, column, traces, decimal)
-    clean = read_recording(reference, column, traces, decimal).values if reference else None
+    from eigenfaces.applications.denoising import patches
+    from eigenfaces.applications.denoising.output import denoising_plot, denoising_printout
+
+    noisy = _read(source, tables, column, traces)
+    clean = _read(reference, tables, column, traces).values if reference else None
     if clean is not None and clean.shape != noisy.values.shape:
         raise DataError(f"{reference} is not the size of {source}. Name its clean original.")
-    if isinstance(noisy.form, TableForm) and column is None and noisy.form.places[0] > 0:
-        outputs.note(f"The first column of {source} is taken for the time, and is left as it was.")
     with naming(source):
-        result = denoising.denoise(noisy.values, noisy.kind, dims=dims, noise=noise)
-    values = as_stored(noisy, result.values)
+        result = patches.denoise(
+            noisy.values, noisy.kind, dims=dims, noise=noise, missing=noisy.missing
+        )
+    values, content = noisy.store(result.values, guard().mark)
 
-    files: dict[Path, Writer] = {output: partial(write_recording, noisy, values)}
+    files: dict[Path, Writer] = {output: lambda file: file.write(content)}
+    for place in filter(Path.is_file, map(source.with_suffix, _WORLD_FILES)):
+        files[output.with_suffix(place.suffix)] = lambda file, place=place: file.write(
+            place.read_bytes()
+        )  # type: ignore[misc]
+    has_data = np.ones(values.shape, bool) if noisy.missing is None else ~noisy.missing
     if plot:
-        files[plot] = outputs.plot_writer(denoising_plot(noisy.kind, noisy.values, values), plot)
-    gain = None if clean is None else denoising.gain_in_db(clean, noisy.values, values)
-    outputs.deliver(
-        denoising_printout(noisy.kind, result, noise is None, gain), output_format, files=files
-    )
+        before, after = (np.where(has_data, each, np.nan) for each in (noisy.values, values))
+        files[plot] = outputs.plot_writer(denoising_plot(noisy.kind, before, after), plot)
+    gain = None
+    if clean is not None:
+        gain = patches.gain_in_db(clean[has_data], noisy.values[has_data], values[has_data])
+    printout = denoising_printout(noisy, result, noise is None, gain)
+    outputs.deliver(printout, output_format, files=files)
+
+
+def _read(path: Path, tables: options.Tables, columns: tuple[str, ...], traces: bool) -> Recording:
+    from eigenfaces.datasets.names import IMAGE_SUFFIXES
+
+    suffix = path.suffix.lower()
+    if suffix not in (".wav", ".flac", *IMAGE_SUFFIXES):
+        from eigenfaces.applications.denoising.tables import read_signals
+        from eigenfaces.datasets.request import TableOptions
+
+        recording = read_signals(path, TableOptions(**tables), columns)
+    elif columns:
+        raise UsageError(
+            f"--column picks a signal out of a table, and {path} is none. Leave it out."
+        )
+    elif suffix in IMAGE_SUFFIXES:
+        from eigenfaces.applications.denoising.images import read_image
+
+        recording = read_image(path)
+    else:
+        from eigenfaces.applications.denoising.sounds import read_sound
+
+        recording = read_sound(path)
+    if traces and recording.values.ndim != 2:
+        raise UsageError(f"{path} is in colour, and --traces needs greys. Save it as grey.")
+    return recording._replace(kind="traces") if traces else recording

@@ -6,7 +6,8 @@ import click
 
 from eigenfaces.choices import KERNELS
 from eigenfaces.cli import inputs, options, outputs
-from eigenfaces.cli.kl import decimal_option, dims_option, energy_option
+from eigenfaces.cli.guard import guard
+from eigenfaces.cli.kl import dims_option, energy_option
 from eigenfaces.errors import UsageError, naming
 from eigenfaces.files import Writer
 
@@ -27,8 +28,8 @@ from eigenfaces.files import Writer
 @click.option("--ddof", type=click.IntRange(0, 1), default=0, help="1 divides by N-1, not N.")
 @click.option("--covariance", is_flag=True, help="The file is the matrix itself.")
 @click.option("--transpose", is_flag=True, help="The samples are the columns.")
-@decimal_option
-@click.option("--label-column", metavar="COLUMN", help="The class: a heading, a number, or last.")
+@options.label_column
+@options.tables
 @click.option("--test", metavar="FILE", multiple=True, help="Rows to classify. May be repeated.")
 @click.option("--kernel", type=click.Choice(KERNELS, False), help="Use kernel KL.")
 @click.option("--gamma", type=float, help="The kernel's.  [default: from the samples' spread]")
@@ -45,7 +46,7 @@ def table(
     ddof: int,
     covariance: bool,
     transpose: bool,
-    decimal: str | None,
+    tables: options.Tables,
     label_column: str | None,
     test: tuple[str, ...],
     kernel: str | None,
@@ -68,7 +69,6 @@ def table(
             covariance and (has_classes or kernel or output or ddof),
             "--covariance takes one matrix and no samples",
         ),
-        (test and not has_classes, "--test needs classes: --label-column, or a file for each"),
         (kernel and (steps or rebuilt), "--kernel has no matrix for --steps or --rebuilt"),
         (gamma is not None and not kernel, "--gamma goes with --kernel"),
         (rebuilt and not output, "--rebuilt goes with -o FILE"),
@@ -77,28 +77,30 @@ def table(
             raise UsageError(f"{message}. See `eigenfaces kl table --help`.")
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
     outputs.plan(output, ".csv", ".txt")
-    outputs.protect_files([*paths, *test_paths])
+    guard().protect_files([*paths, *test_paths])
 
     from eigenfaces.applications.table_study import study_table
     from eigenfaces.datasets import samples
+    from eigenfaces.datasets.request import TableOptions
     from eigenfaces.datasets.tables import read_table
     from eigenfaces.output.table import rows_writer, table_printout
 
-    tables = [
-        read_table(path, transpose=transpose, decimal=decimal) for path in (*paths, *test_paths)
-    ]
-    training = samples.training_samples(tables[: len(paths)], label_column)
+    how = TableOptions(**tables)
+    if covariance:  # A matrix has no samples to name or classify, only a name for each row.
+        [matrix] = [read_table(path, how, transpose=transpose, if_unclear=False) for path in paths]
+        read = [matrix._replace(keeps_all=len(matrix.lines) == len(matrix.data_columns))]
+    else:
+        read = [read_table(path, how, transpose=transpose) for path in paths]
+    training = samples.training_samples(read, label_column)
+    if test and not training.classes:
+        raise UsageError("--test needs classes. Add --label-column, or give a file for each.")
     tests = [
-        samples.test_samples(each, training, tables[0], label_column)
-        for each in tables[len(paths) :]
+        samples.test_samples(read_table(path, how, transpose=transpose), training)
+        for path in test_paths
     ]
-    for each in tables:
-        if len(each.data_columns) < each.width:
-            outputs.note(
-                f"The first column of {each.source} only counts the rows, and is left out."
-            )
-        for line in each.cells.doubtful_titles:
-            outputs.note(f"Line {line} of {each.source} is taken for a title, and is left out.")
+    for each in (each for samples_read in (training, *tests) for each in samples_read.tables):
+        for remark in each.remarks:
+            outputs.note(remark)
 
     with naming(training.source):
         study = study_table(

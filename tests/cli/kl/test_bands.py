@@ -1,17 +1,33 @@
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
-import imagecodecs
 import numpy as np
 import pytest
+import rasterio
 import tifffile
 from numpy.testing import assert_allclose
 from PIL import Image
+from scipy.io import savemat
 
 GEOREFERENCE = [
     (33550, 12, 3, (30.0, 30.0, 0.0)),
     (33922, 12, 6, (0, 0, 0, 6e5, -4e5, 0)),
-    (34737, 2, 0, "UTM 22|"),
 ]
+
+
+pytestmark = pytest.mark.filterwarnings("ignore::rasterio.errors.NotGeoreferencedWarning")
+
+
+def save(name, bands, mask=None, driver="GTiff", **profile):
+    count, height, width = bands.shape
+    with rasterio.open(
+        name, "w", driver, width, height, count, dtype=bands.dtype, **profile
+    ) as file:
+        file.write(bands)
+        if mask is not None:
+            file.write_mask(mask)
 
 
 @pytest.fixture
@@ -28,7 +44,7 @@ def test_bands_in_every_form(cli, scene, form):
     scene[1, :7] = 0
     tags = {
         "extratags": [*GEOREFERENCE, (42113, 2, 0, "0")],
-        "compression": "lzw",
+        "compression": "zlib",
         "photometric": "minisblack",
     }
     if form == "files":
@@ -43,9 +59,9 @@ def test_bands_in_every_form(cli, scene, form):
 
     pixels = scene[:, 7:].reshape(4, -1)
     assert_allclose(document["matrix"], np.cov(pixels, ddof=0))
-    with tifffile.TiffFile("components/component-2.tif") as file:
-        values, kept = file.asarray(), file.pages.first.tags
-        assert [kept[code].value for code, *_ in GEOREFERENCE] == [tag[3] for tag in GEOREFERENCE]
+    with rasterio.open("components/component-2.tif") as file:
+        values = file.read(1)
+        assert file.transform[:6] == (30, 0, 6e5, 0, -30, -4e5)
     assert np.isnan(values[:7]).all()
     assert_allclose(
         values[7:].ravel(),
@@ -77,7 +93,7 @@ def test_fill_values_and_transparent_pixels_are_no_data(cli, scene):
     filled[0, :7] = np.finfo(np.float32).min
     tifffile.imwrite("filled.tif", filled[:3], photometric="minisblack")
     scene[3], scene[3, :7] = 65535, 0
-    Path("rgba.png").write_bytes(imagecodecs.png_encode(np.dstack(scene).copy()))
+    save("rgba.png", scene, driver="PNG")
     tifffile.imwrite("rgba.tif", np.dstack(scene), photometric="rgb")
     for name in "filled.tif", "rgba.png", "rgba.tif":
         assert_allclose(cli.json("kl", "bands", name)["mean"], scene[:3, 7:].mean(axis=(1, 2)))
@@ -87,3 +103,117 @@ def test_components_are_not_written_over_while_they_are_read(cli, scene):
     tifffile.imwrite("scene.tif", scene, photometric="minisblack")
     cli("kl", "bands", "scene.tif")
     assert "being read" in cli.refuses("kl", "bands", "components/*[34].tif", status=2)
+
+
+PLACE = {"crs": "EPSG:32650", "transform": rasterio.Affine(30, 0, 4e5, 0, -30, 4e6)}
+CORNER = np.add.outer(np.arange(50), np.arange(40)) < 20
+
+
+def check(document, pixels):
+    assert_allclose(document["matrix"], np.cov(pixels.reshape(len(pixels), -1), ddof=0))
+
+
+@pytest.mark.parametrize("is_internal", [True, False])
+def test_masked_pixels_stay_out(cli, scene, is_internal):
+    scene[:, CORNER] = 7
+    with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=is_internal):
+        save("a.tif", scene, mask=~CORNER, photometric="minisblack")
+    check(cli.json("kl", "bands", "a.tif"), scene[:, ~CORNER])
+
+
+def test_a_border_of_zeros_is_no_data_but_a_black_spot_is(cli, scene):
+    scene[:, CORNER] = scene[:, 30, 20] = 0
+    save("a.tif", scene, photometric="minisblack")
+    check(cli.json("kl", "bands", "a.tif"), scene[:, ~CORNER])
+    assert "--nodata nan keeps them" in cli("kl", "bands", "a.tif").out
+    check(cli.json("kl", "bands", "a.tif", "--nodata", "nan"), scene)
+
+
+def test_15_bit_jpeg_2000_keeps_its_values(cli, scene):
+    for number, band in enumerate(scene // 2):
+        save(
+            f"{number}.jp2",
+            band[None],
+            None,
+            "JP2OpenJPEG",
+            nbits=15,
+            reversible="YES",
+            quality=100,
+        )
+    check(cli.json("kl", "bands", "*.jp2"), scene // 2)
+
+
+def test_envi_and_a_cube(cli, scene):
+    save("a.img", scene, None, "ENVI", **PLACE)
+    savemat("a.mat", {"cube": np.dstack(scene), "classes": scene[0]})
+    for name in "a.img", "a.mat":
+        check(cli.json("kl", "bands", name), scene)
+    assert "data file beside it" in cli.refuses("kl", "bands", "a.hdr")
+    Path("a.img").write_bytes(Path("a.img").read_bytes()[:-100])
+    assert "cut off" in cli.refuses("kl", "bands", "a.img")
+
+
+def test_a_sparse_tiff(cli, scene):
+    scene[:, :16] = 0
+    save("a.tif", scene, nodata=0, sparse_ok=True, blockysize=8, photometric="minisblack")
+    check(cli.json("kl", "bands", "a.tif"), scene[:, 16:])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+def test_any_name_of_a_coordinate_system(cli, scene, encoding):
+    system = rasterio.CRS.from_proj4("+proj=tmerc +lon_0=117.5 +ellps=krass").to_wkt()
+    name = "北京".encode(encoding)
+    placeholder = "@" * len(name)
+    save(
+        "a.tif",
+        scene,
+        photometric="minisblack",
+        **PLACE | {"crs": system.replace("unknown", placeholder, 1)},
+    )
+    Path("a.tif").write_bytes(
+        Path("a.tif").read_bytes().replace(f"{placeholder}|".encode(), name + b"|")
+    )
+    check(cli.json("kl", "bands", "a.tif"), scene)
+    with rasterio.open("components/component-1.tif") as file:
+        assert (file.transform, file.crs.to_dict()["lon_0"]) == (PLACE["transform"], 117.5)
+
+
+def test_bands_of_other_ground_are_refused(cli, scene):
+    save("a.tif", scene[:1], **PLACE)
+    save(
+        "b.tif", scene[1:2], **PLACE | {"transform": rasterio.Affine(30, 0, 4e5 + 30, 0, -30, 4e6)}
+    )
+    assert "other ground" in cli.refuses("kl", "bands", "a.tif", "b.tif")
+
+
+@pytest.fixture
+def server():
+    """The address of a server on this computer, and the requests that it gets."""
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def log_request(self, *_):
+            requests.append(self.path)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as listener:
+        threading.Thread(target=listener.serve_forever, args=[0.01], daemon=True).start()
+        yield f"http://127.0.0.1:{listener.server_port}/a.tif", requests
+        listener.shutdown()
+
+
+@pytest.mark.parametrize("how", ["named", "virtual", "mask", "overview"])
+def test_no_scene_reaches_the_network(process, scene, server, how):
+    address, requests = server
+    virtual = f"""<VRTDataset rasterXSize="40" rasterYSize="50">
+    <Metadata><MDI key="INTERNAL_MASK_FLAGS_1">2</MDI></Metadata>
+    <VRTRasterBand dataType="Byte" band="1"><SimpleSource>
+    <SourceFilename>/vsicurl/{address}</SourceFilename>
+    </SimpleSource></VRTRasterBand></VRTDataset>"""
+    overview = f"""<PAMDataset><Metadata domain="OVERVIEWS">
+    <MDI key="OVERVIEW_FILE">/vsicurl/{address}</MDI></Metadata></PAMDataset>"""
+    save("a.tif", scene, photometric="minisblack")
+    names = {"virtual": "a.tif", "mask": "a.tif.MSK", "overview": "a.tif.aux.xml"}
+    Path(names.get(how, "unused")).write_text(overview if how == "overview" else virtual)
+    command = process("kl", "bands", address if how == "named" else "a.tif")
+    done = subprocess.run(command, capture_output=True, timeout=50)
+    assert (done.returncode, done.stderr[:6], requests) == (1, b"Error:", [])

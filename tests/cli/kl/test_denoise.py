@@ -1,10 +1,16 @@
+import re
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
+import rasterio
 import soundfile
 from numpy.testing import assert_array_equal
-from PIL import Image
+from PIL import Image, ImageCms
+
+CLEAN = np.sin(np.arange(900) / 9)
+NOISY = CLEAN + np.random.default_rng(0).normal(0, 0.3, 900)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +75,7 @@ def test_a_time_column_is_no_trace_and_one_row_is_a_signal(cli):
     cli("kl", "denoise", "leads.txt")
     assert_array_equal(np.loadtxt("leads-denoised.txt")[:, 0], table[:, 0])
     np.savetxt("few.txt", table[:, :3])
-    assert "--column" in cli.refuses("kl", "denoise", "few.txt")
+    assert "60 x 2 values" in cli("kl", "denoise", "few.txt").out
     np.savetxt("row.txt", table[None, :, 1])
     assert cli.json("kl", "denoise", "row.txt")["kind"] == "signal"
 
@@ -83,10 +89,137 @@ def test_numbered_headings_are_not_the_time(cli):
         header=header,
         comments="",
     )
-    assert cli.json("kl", "denoise", "a.csv")["row_length"] == 9
+    assert cli.json("kl", "denoise", "a.csv", "--dims", 1)["row_length"] == 9
 
 
-def test_a_cut_off_sound_is_refused(cli):
-    soundfile.write("a.wav", np.zeros(3000), 8000)
-    Path("a.wav").write_bytes(Path("a.wav").read_bytes()[:-1000])
+@pytest.mark.parametrize("sound_format", ["WAV", "RF64", "FLAC"])
+def test_a_cut_off_sound_is_refused(cli, sound_format):
+    soundfile.write("a.wav", NOISY / 4, 8000, format=sound_format)
+    cli("kl", "denoise", "a.wav")
+    Path("a.wav").write_bytes(Path("a.wav").read_bytes()[:-500])
     assert "a.wav is cut off" in cli.refuses("kl", "denoise", "a.wav")
+
+
+@pytest.mark.parametrize("subtype", ["GSM610", "G721_32", "IMA_ADPCM"])
+def test_a_lossy_codec_is_not_applied_again(cli, subtype):
+    soundfile.write("a.wav", NOISY / 4, 8000, subtype)
+    assert subtype in cli("kl", "denoise", "a.wav").out
+    assert soundfile.info("a-denoised.wav").subtype == "PCM_16"
+
+
+def test_a_flac_of_unstated_length(cli):
+    soundfile.write("a.flac", NOISY / 4, 8000)
+    content = Path("a.flac").read_bytes()
+    Path("a.flac").write_bytes(content[:22] + bytes(4) + content[26:])
+    cli("kl", "denoise", "a.flac")
+    assert np.std(4 * soundfile.read("a-denoised.flac")[0] - CLEAN) < 0.1
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "cp1252", "utf-8-sig", "utf-16"])
+def test_only_the_digits_of_a_table_s_signals_change(cli, encoding):
+    times = 1.7e9 + np.random.default_rng(0).uniform(0.005, 0.02, 900).cumsum()
+    heading = "温度" if encoding == "gbk" else "Temp °C"
+    lines = [f"when;note;{heading};state"] + [
+        f'{time:.4f};"a; ""b"" 1";{1e10 + value:.3f};{row // 50 % 15}'
+        for row, (time, value) in enumerate(zip(times, NOISY, strict=True))
+    ]
+    lines.insert(5, "# the door was opened")
+    Path("log.csv").write_bytes("\r\n".join(lines).encode(encoding))
+    assert "column 4 (state) as labels" in cli("kl", "denoise", "log.csv").out
+
+    before, after = (Path(name).read_bytes() for name in ("log.csv", "log-denoised.csv"))
+    assert after[:30] == before[:30]
+    signal = r"(?<=;)\d{10,11}\.\d{3}(?=;)"
+    assert re.split(signal, after.decode(encoding)) == re.split(signal, before.decode(encoding))
+    assert np.std(np.array(re.findall(signal, after.decode(encoding)), float) - 1e10 - CLEAN) < 0.1
+
+
+def test_a_workbook_is_denoised_into_csv(cli):
+    book = openpyxl.Workbook()
+    for row in [("t", "mV"), *enumerate(NOISY.round(3).tolist())]:
+        book.active.append(row)
+    book.save("a.xlsx")
+    cli("kl", "denoise", "a.xlsx")
+    times, values = np.loadtxt("a-denoised.csv", delimiter=",", skiprows=1, encoding="utf-8").T
+    assert_array_equal(times, np.arange(900))
+    assert np.std(values - CLEAN) < 0.1
+
+
+@pytest.fixture
+def face(orl):
+    """A clean face, and the same with noise."""
+    noise = np.random.default_rng(0).normal(0, 20, (112, 92))
+    return orl.images[0].astype(float), (orl.images[0] + noise).clip(1, 255).astype(np.uint8)
+
+
+@pytest.mark.parametrize(
+    ("name", "mode"),
+    [
+        *[("a.png", mode) for mode in ("L", "LA", "P", "RGB", "RGBA")],
+        *[("a.tif", mode) for mode in ("L", "RGB", "CMYK")],
+        *[("a.jpg", mode) for mode in ("L", "CMYK")],
+    ],
+)
+def test_an_image_keeps_its_mode_profile_and_dpi(cli, face, name, mode):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    Image.fromarray(face[1]).convert(mode).save(
+        name, icc_profile=profile, dpi=(300, 300), quality=98
+    )
+    cli("kl", "denoise", name)
+    with Image.open(name.replace(".", "-denoised.")) as after:
+        assert (after.mode, after.info["icc_profile"]) == (mode, profile)
+        assert after.info["dpi"] == pytest.approx((300, 300), abs=0.1)
+        assert np.std(after.convert("L") - face[0]) < 12
+
+
+@pytest.mark.parametrize("name", ["a.webp", "a.jp2", "a.gif", "a.bmp"])
+def test_a_lossless_image_stays_lossless(cli, face, name):
+    Image.fromarray(face[1]).save(name, lossless=True)
+    cli("kl", "denoise", name, "--noise", 0)
+    with Image.open(name.replace(".", "-denoised.")) as after:
+        assert_array_equal(after.convert("L"), face[1])
+
+
+@pytest.mark.parametrize("white", [63, 1023])
+def test_a_pgm_keeps_its_range(cli, face, white):
+    header, dtype = f"P5\n92 112\n{white}\n".encode(), ">u2" if white > 255 else "u1"
+    Path("a.pgm").write_bytes(header + (face[1] / 255 * white).astype(dtype).tobytes())
+    cli("kl", "denoise", "a.pgm")
+    start, _, pixels = Path("a-denoised.pgm").read_bytes().partition(header)
+    assert not start
+    assert np.std(np.frombuffer(pixels, dtype) / white * 255 - face[0].ravel()) < 12
+
+
+@pytest.mark.parametrize(
+    ("name", "dtype", "nodata", "more"),
+    [
+        ("a.tif", "uint8", 0, {"compress": "lzw"}),
+        ("a.tif", "int16", -9999, {}),
+        ("a.tif", "float32", np.nan, {}),
+        ("a.jp2", "uint16", None, {"nbits": 15, "reversible": "YES", "quality": 100}),
+    ],
+)
+def test_a_map_keeps_its_place_and_its_gaps(cli, face, name, dtype, nodata, more):
+    clean, noisy = face[0], face[1].astype(dtype)
+    gaps = (np.add.outer(np.arange(112), np.arange(92)) < 50) & (nodata is not None)
+    noisy[gaps] = nodata or 0
+    place = {"crs": "EPSG:32650", "transform": rasterio.Affine(30, 0, 4e5, 0, -30, 4e6)}
+    with rasterio.open(
+        name, "w", None, 92, 112, 1, dtype=dtype, nodata=nodata, **place, **more
+    ) as file:
+        file.write(noisy, 1)
+    cli("kl", "denoise", name, "--plot", "p.png")
+    cli("kl", "denoise", name, "--noise", 19)
+    with rasterio.open(name) as before, rasterio.open(name.replace(".", "-denoised.")) as after:
+        for key in "crs", "transform", "dtype", "nodata", "compress":
+            assert str(after.profile.get(key)) == str(before.profile.get(key))
+        assert after.tags(1, ns="IMAGE_STRUCTURE") == before.tags(1, ns="IMAGE_STRUCTURE")
+        assert_array_equal(after.read_masks(1) == 0, gaps)
+        assert np.std((after.read(1) - clean)[~gaps]) < 11
+
+
+def test_a_world_file_comes_along(cli, face):
+    Image.fromarray(face[1]).save("a.png")
+    Path("a.pgw").write_text("30\n0\n0\n-30\n400000\n4000000\n")
+    cli("kl", "denoise", "a.png")
+    assert Path("a-denoised.pgw").read_text() == Path("a.pgw").read_text()

@@ -95,3 +95,53 @@ def test_classes_in_the_wrong_order_are_pointed_out(cli, classes):
     Path("test.txt").write_text("179 75 1\n158 51 2\n")
     assert "other order" not in cli(*classes, "--test", "test.txt").err
     assert "other order" in cli("kl", "table", "short.txt", "tall.txt", "--test", "test.txt").err
+
+
+MEASURED = np.random.default_rng(0).normal(9, 1, (12, 2)).round(2)
+
+
+def write_labelled(name, labels, header="", rows=MEASURED):
+    lines = [f"{a},{b},{label}\n" for (a, b), label in zip(rows, labels, strict=True)]
+    Path(name).write_text(header + "".join(lines))
+
+
+def test_a_column_of_classes_never_passes_as_a_feature(cli):
+    write_labelled("bare.csv", [1, 2, 3] * 4)
+    assert "--label-column 3" in cli.refuses("kl", "table", "bare.csv")
+    assert cli.json("kl", "table", "bare.csv", "--ignore-column", "none")["features"] == 3
+    write_labelled("headed.csv", [1, 2, 3] * 4, "a,b,Class\n")
+    write_labelled("one.csv", [1] * 6, rows=MEASURED[:6])
+    write_labelled("two.csv", [2] * 6, rows=MEASURED[6:])
+    for files in ["bare.csv", "--label-column", 3], ["headed.csv"], ["one.csv", "two.csv"]:
+        assert_allclose(cli.json("kl", "table", *files)["matrix"], np.cov(MEASURED.T, ddof=0))
+
+
+@pytest.mark.parametrize("classes", [["#1", "#2"], ["#1", "B"], ["%a", "%b"]])
+def test_a_class_may_begin_like_a_comment(cli, classes):
+    lines = [f"{classes[n % 2]},{a},{b}" for n, (a, b) in enumerate(MEASURED)]
+    Path("a.csv").write_text("\n".join(["# measured in May", *lines]))
+    document = cli.json("kl", "table", "a.csv", "--label-column", 1)
+    assert (document["samples"], document["classes"]) == (12, classes)
+
+
+@pytest.mark.parametrize(
+    ("heading", "encoding", "options"),
+    [
+        ("Temp °C", "cp1252", []),
+        ("身高", "gbk", []),
+        ("张喆", "gbk", []),
+        ("Рост", "cp1251", ["--encoding", "cp1251"]),
+    ],
+)
+def test_the_output_says_how_the_table_was_read(cli, heading, encoding, options):
+    Path("a.csv").write_bytes(f"id;{heading};b\n7;1,5;2\n9;3;5\n".encode(encoding))
+    text = cli("kl", "table", "a.csv", *options).out
+    assert f"{heading}, b\n" in text
+    assert "semicolons; decimal comma; header on line 1; column 1 (id) left out" in text
+
+
+def test_a_matrix_with_named_rows(cli):
+    Path("c.csv").write_text(",a,b\na,1,0.5\nb,0.5,1\n")
+    assert cli.json("kl", "table", "c.csv", "--covariance")["eigenvalues"] == pytest.approx(
+        [1.5, 0.5]
+    )

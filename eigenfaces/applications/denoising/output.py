@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigenfaces.applications.denoising import Denoised, Kind
+from eigenfaces.applications.denoising.patches import Denoised, Kind
+from eigenfaces.applications.denoising.recording import Recording
 from eigenfaces.arrays import Floats
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import facts
@@ -15,21 +16,22 @@ from eigenfaces.output.text import facts
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_ROWS = {
-    "image": "overlapping patches",
-    "signal": "sliding windows",
-    "traces": "rows across the traces",
-}
-
 
 def denoising_printout(
-    kind: Kind, result: Denoised, estimated: bool, gain: float | None
+    noisy: Recording, result: Denoised, estimated: bool, gain: float | None
 ) -> Printout:
+    kind = noisy.kind
     lines = {
-        "Input": f"{kind}, {' x '.join(map(str, result.values.shape))} values, in {_ROWS[kind]}",
+        "Input": f"{kind}, {' x '.join(map(str, result.values.shape))} values",
+        **dict(noisy.facts),
         "Noise": f"sigma {result.noise:.4g}, {'estimated' if estimated else 'as given'}",
         "Kept": f"{result.dims:.3g} of {result.row_length} components, on average",
     }
+    if result.looks_clean:
+        lines["Clean"] = (
+            "it has little or no white noise, so it changes by 4% of its deviation at most; "
+            "--noise takes more"
+        )
     record: dict[str, object] = {
         "kind": kind,
         "noise": result.noise,
@@ -39,7 +41,11 @@ def denoising_printout(
     if gain is not None:
         lines["Gain"] = f"{gain:.2f} dB" if gain > -math.inf else "none: the input is the reference"
         record["gain_db"] = gain if math.isfinite(gain) else None
-    return Printout([facts(lines)], [record], record)
+    return Printout(
+        [facts(lines)],
+        [record],
+        record | {"looks_clean": result.looks_clean, "read_as": dict(noisy.facts)},
+    )
 
 
 def denoising_plot(kind: Kind, noisy: Floats, denoised: Floats) -> Figure:
@@ -47,7 +53,7 @@ def denoising_plot(kind: Kind, noisy: Floats, denoised: Floats) -> Figure:
 
     figure = Figure(figsize=(11, 5), layout="constrained")
     grid = figure.subplots(*((3, 1) if kind == "signal" else (1, 3)), sharex=True, sharey=True)
-    low, high = float(noisy.min()), float(noisy.max())
+    low, high = float(np.nanmin(noisy)), float(np.nanmax(noisy))
     middle = 0 if kind == "signal" else (low + high) / 2
     parts = {"Input": noisy, "Denoised": denoised, "Removed": noisy - denoised + middle}
     for axes, (title, values) in zip(grid, parts.items(), strict=True):
@@ -55,7 +61,7 @@ def denoising_plot(kind: Kind, noisy: Floats, denoised: Floats) -> Figure:
         if kind == "signal":
             axes.plot(values.reshape(len(values), -1)[:, 0], lw=0.6)
             continue
-        greys = np.atleast_3d((values - low) / (high - low or 1)).clip(0, 1)
+        greys = np.nan_to_num(np.atleast_3d((values - low) / (high - low or 1))).clip(0, 1)
         axes.imshow(
             greys if greys.shape[2] == 3 else greys[..., [0, 0, 0]],
             aspect="auto" if kind == "traces" else None,

@@ -1,0 +1,86 @@
+"""The signals in a table, in and out. Everything but their numbers is copied as it stands."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+
+from eigenfaces.applications.denoising.patches import Kind
+from eigenfaces.applications.denoising.recording import Recording
+from eigenfaces.arrays import Floats
+from eigenfaces.datasets.cells import plain
+from eigenfaces.datasets.columns import why_no_signal
+from eigenfaces.datasets.numerals import spelled_like, to_floats
+from eigenfaces.datasets.request import TableOptions
+from eigenfaces.datasets.tables import Table, read_table
+from eigenfaces.errors import first_few
+from eigenfaces.output.formats import write_csv
+
+_FEWEST_TRACES = 8
+
+
+def read_signals(path: Path, options: TableOptions, wanted: Sequence[str]) -> Recording:
+    # A first row that may be a header is safest copied.
+    table = read_table(path, options, if_unclear=True)
+    is_one_row = len(table.lines) == 1
+    places, reasons = table.data_columns, {}
+    if wanted and len(table.columns) > 1:  # A --reference may be the bare signal.
+        places = sorted({table.find_column(name, "--column") for name in wanted})
+    elif not (is_one_row or table.keeps_all):
+        reasons = {at: why for at in places if (why := why_no_signal(table.columns[at]))}
+        numeric = [at for at in places if not table.columns[at].is_text]
+        signals = [at for at in places if at not in reasons]
+        places = signals or numeric[1:] or numeric or places
+    values = table.numbers(places).T if is_one_row else table.numbers(places)
+
+    def store(new: Floats, mark: str) -> tuple[Floats, bytes]:
+        stored, changed = new.copy(), {}
+        for place, column in zip(places, stored if is_one_row else stored.T, strict=True):
+            changed[place] = spelled_like(table.columns[place].cells, column, table.decimal_mark)
+            column[:] = to_floats(changed[place], table.decimal_mark)
+        return stored, (_as_text if table.cells.lines else _as_csv)(table, changed)
+
+    copied = [
+        table.describe(at) + (f" as {reasons[at]}" if at in reasons else "")
+        for at in range(len(table.columns))
+        if at not in places
+    ]
+    facts = [("Read as", table._replace(left_out={}).reading)]
+    facts += [("Copied", first_few(copied, 8))] if copied else []
+    kind: Kind = "traces" if values.shape[1] >= _FEWEST_TRACES and not wanted else "signal"
+    return Recording(values, kind, store, facts=tuple(facts))
+
+
+def _as_text(table: Table, changed: dict[int, list[str]]) -> bytes:
+    lines = list(table.cells.lines)
+    for row, number in enumerate(table.lines):
+        line, pieces, done, found = lines[number - 1], [], 0, 0
+        searched = plain(line)
+        for place, column in enumerate(table.columns):
+            cell = column.cells[row].rpartition('"')[2]  # A quote is doubled in the line.
+            start = searched.index(cell, found)
+            found = start + len(cell)
+            if place in changed:
+                pieces += [line[done:start], _quoted(changed[place][row], cell, table)]
+                done = found
+        lines[number - 1] = "".join(pieces) + line[done:]
+    return "".join(lines).encode(table.cells.encoding)
+
+
+def _quoted(new: str, old: str, table: Table) -> str:
+    """Between commas, a whole number that gains a decimal comma needs quotes."""
+    return f'"{new}"' if table.cells.separator == "," and "," in new and "," not in old else new
+
+
+def _as_csv(table: Table, changed: dict[int, list[str]]) -> bytes:
+    rows: dict[int, list[object]] = {number: list(row) for number, row in table.cells.rows.items()}
+    for place, column in enumerate(table.columns):
+        cells = changed.get(place, column.cells)
+        for number, cell, value in zip(
+            table.lines, cells, to_floats(cells, table.decimal_mark), strict=True
+        ):
+            # As a float, a negative number is not taken for a formula.
+            rows[number][column.number - 1] = float(value) if value < 0 else cell
+    first, *others = rows.values()
+    content = io.BytesIO()
+    write_csv(first, others, content)
+    return content.getvalue()

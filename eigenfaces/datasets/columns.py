@@ -1,0 +1,132 @@
+"""Tells the columns that measure something from those that name, time or classify the rows."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from eigenfaces.arrays import Floats
+from eigenfaces.datasets.names import folded
+from eigenfaces.errors import DataError, first_few
+
+CLASS_HEADING = r"(?i)labels?|class|target|gnd|species|category|person|subject|标签|类别|分类|姓名"
+_ID_HEADING = (
+    r"(?i)#|id|no\.?|nr\.?|index|unnamed: 0|.*[ _.-](id|no\.?)|(?-i:.*[a-z]I[Dd])|.*[序编学工]号"
+)
+_TIME_HEADING = r"(?i)(time(stamp)?|t|date(time)?|sample)([ _(\[/]\D*)?|.*(时间|日期).*"
+_FEWEST_ROWS = 6
+_MOST_CLASSES = 10
+
+
+class Column(NamedTuple):
+    number: int  # in the file
+    heading: str
+    cells: Sequence[str]
+    values: Floats  # NaN where a cell is no number
+
+    @property
+    def is_text(self) -> bool:
+        return bool(np.isnan(self.values).mean() > 0.5)
+
+    @property
+    def is_whole(self) -> bool:
+        return bool((self.values == np.rint(self.values)).all())
+
+    @property
+    def is_distinct(self) -> bool:
+        return all(self.cells) and len(set(self.cells)) == len(self.cells)
+
+    @property
+    def has_few_codes(self) -> bool:
+        """Whether it holds only 0, 1, 2 .. or 1, 2 .. or -1 and 1, each several times."""
+        if not self.is_whole or np.abs(self.values).max() > len(self.values):
+            return False
+        codes = np.unique(self.values).tolist()
+        in_a_row = codes[0] in (0, 1) and codes[-1] - codes[0] == len(codes) - 1
+        return (in_a_row or codes == [-1, 1]) and 1 < len(codes) <= len(self.values) / 3
+
+
+def find_column(headings: Sequence[str], wanted: str, option: str, source: str) -> int:
+    """Return the place of the column with that number or heading, or of the `last`."""
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(headings):
+        return int(wanted) - 1
+    matches = [at for at, heading in enumerate(headings) if folded(heading) == folded(wanted)]
+    if len(matches) == 1:
+        return matches[0]
+    if wanted.lower() in ("last", "-1"):
+        return len(headings) - 1
+    names = f", or one of {first_few(headings, 6)}" if any(headings) else ""
+    raise DataError(
+        f"{source} has no column {wanted!r}. "
+        f"Give {option} a number from 1 to {len(headings)}{names}."
+    )
+
+
+def names_the_rows(columns: Sequence[Column], place: int) -> bool:
+    """Whether a column can only be a name or a number for each row."""
+    column = columns[place]
+    is_unheaded = not column.heading and all(other.heading for other in columns[1:])
+    if place == 0 and is_unheaded and (column.is_whole or column.is_distinct):  # pandas and R
+        return True
+    if re.fullmatch(_ID_HEADING, column.heading):
+        return column.is_distinct and (column.is_whole or column.is_text)
+    return (
+        place == 0
+        and len(column.cells) > 2
+        and column.is_distinct
+        and bool(np.isnan(column.values).all())
+    )
+
+
+def may_number_the_rows(columns: Sequence[Column], place: int) -> bool:
+    column = columns[place]
+    if not column.is_whole:
+        return False
+    if re.fullmatch(_ID_HEADING, column.heading):
+        return True
+    if (
+        len(column.cells) < _FEWEST_ROWS
+        or not column.is_distinct
+        or re.fullmatch(r"(?i)[xy]\d*", column.heading)
+    ):
+        return False
+    steps = np.diff(column.values)
+    # Student numbers are long, and begin alike.
+    are_codes = (
+        len({(len(cell), cell[:2]) for cell in column.cells}) == 1
+        and column.cells[0].isdigit()
+        and len(column.cells[0]) >= 6
+    )
+    others_rise = all((np.diff(other.values) > 0).all() for other in columns[1:])
+    rises = (steps == 1).all() or (
+        len(steps) >= 9 and (steps > 0).all() and not columns[-1].is_whole
+    )
+    return are_codes or (place == 0 and bool(rises) and not others_rise)
+
+
+def may_be_the_class(columns: Sequence[Column], place: int) -> bool:
+    """Whether the first or last of the columns looks like classes, as the others do not."""
+    others = [column for at, column in enumerate(columns) if at != place]
+    return (
+        place in (0, len(others))
+        and len(columns[place].cells) >= _FEWEST_ROWS
+        and columns[place].has_few_codes
+        and any(not column.is_whole or np.ptp(column.values) > _MOST_CLASSES for column in others)
+    )
+
+
+def why_no_signal(column: Column) -> str | None:
+    """Say what a column of a recording holds, if it is not a signal."""
+    if column.is_text:
+        return "text"
+    if re.fullmatch(_TIME_HEADING, column.heading) or np.mean(np.diff(column.values) > 0) > 0.95:
+        return "time"
+    if re.fullmatch(CLASS_HEADING, column.heading) or re.fullmatch(_ID_HEADING, column.heading):
+        return "labels"
+    if (np.diff(column.values) >= 0).all():
+        return "time or labels"
+    has_runs = np.mean(np.diff(column.values) == 0) > 0.8
+    if column.is_whole and (has_runs or len(np.unique(column.values)) <= _MOST_CLASSES):
+        return "labels"
+    return None

@@ -1,0 +1,92 @@
+"""Decodes many image files into one array."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from eigenfaces.arrays import Pixels
+from eigenfaces.choices import Size
+from eigenfaces.datasets.images import read_pages
+from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.datasets.tree import Tree
+from eigenfaces.errors import DataError
+from eigenfaces.progress import track
+
+
+class Stack(NamedTuple):
+    images: Pixels
+    files: list[str]  # the one that each image is from
+    pages: list[str]  # what to add to that file's name: nothing, or the number of the page
+    notes: tuple[str, ...]
+
+
+def read_stack(
+    tree: Tree, names: list[str], size: Size | None, everything: Sequence[str] = ()
+) -> Stack:
+    """Read every page of every file, or list all that are bad or of another size.
+
+    `everything` is all the set's files, which an --exclude that is offered must spare.
+    """
+    pixels = bytearray()  # It grows without being copied.
+    files: list[str] = []
+    pages: list[str] = []
+    shapes: list[tuple[int, ...]] = []
+    depths: dict[int, int] = {}  # of the 16-bit files, by the place of their first image
+    faults: dict[str, DataError] = {}
+    for n_read, name in enumerate(track(names, "Reading images"), 1):
+        try:
+            images, bits = read_pages(tree.file(name), tree.path(name), size)
+        except DataError as error:
+            faults[name] = error
+            continue
+        if bits:
+            depths[len(files)] = bits
+        for number, image in enumerate(images, 1):
+            files.append(name)
+            pages.append(f"#{number}" if len(images) > 1 else "")
+            shapes.append(image.shape)
+            if image.shape == shapes[0]:
+                pixels += np.ascontiguousarray(image).data
+        check_set_size(tree.source, len(files) + len(names) - n_read, shapes[0][0] * shapes[0][1])
+    if faults or len(set(shapes)) > 1:
+        raise _strays(tree, faults, files, shapes, everything)
+
+    stack = np.frombuffer(pixels, np.uint8).reshape(-1, *shapes[0])
+    # One white serves the whole set, or a dark image would come out brighter than the rest.
+    deepest = max(depths.values(), default=16)
+    for place in (place for place, bits in depths.items() if bits < deepest):
+        images, _ = read_pages(tree.file(files[place]), tree.path(files[place]), size, deepest)
+        stack[place : place + len(images)] = images
+    if deepest == 16:
+        return Stack(stack, files, pages, ())
+    from eigenfaces.datasets.depths import depth_note
+
+    return Stack(stack, files, pages, (depth_note(tree.source, deepest),))
+
+
+def _strays(
+    tree: Tree,
+    faults: dict[str, DataError],
+    files: list[str],
+    shapes: list[tuple[int, ...]],
+    everything: Sequence[str],
+) -> DataError:
+    from eigenfaces.datasets.advice import leave_out, listed
+
+    sizes = [f"{width}x{height}" for height, width in shapes]
+    usual = Counter(sizes).most_common(1)[0][0] if sizes else ""
+    odd = {name: its for name, its in zip(files, sizes, strict=True) if its != usual}
+    parts = [str(error) for error in list(faults.values())[:1]]
+    if len(faults) > 1:
+        parts.append(f"These cannot be read either: {listed(list(faults)[1:])}.")
+    if odd:
+        parts.append(
+            f"The images in {tree.source} differ in size: most are {usual}, but not "
+            f"{listed([f'{name} ({its})' for name, its in odd.items()])}. "
+            f"Fit them all with --size {usual}."
+        )
+    if everything:
+        parts.append(f"Or {leave_out([*faults, *odd], everything)}.")
+    return DataError(" ".join(parts))

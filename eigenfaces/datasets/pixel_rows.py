@@ -1,0 +1,68 @@
+"""Reads faces from a table that has a row of pixels, and a label, for each image."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from eigenfaces.datasets.cells import Cells
+from eigenfaces.datasets.columns import CLASS_HEADING
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.matrices import Labelling, faces_from_array
+from eigenfaces.datasets.request import Request
+from eigenfaces.datasets.tables import Table, table_of
+from eigenfaces.errors import DataError
+
+_FEWEST_PIXELS = 16
+
+
+def read_pixel_rows(cells: Cells, request: Request) -> FaceSet:
+    if max(map(len, cells.rows.values()), default=0) < _FEWEST_PIXELS:
+        raise DataError(
+            f"{cells.source} is not a list of images, nor rows of pixels. Write each line like "
+            "s1/1.pgm;Alice, or name a folder, ZIP, .mat or .npz."
+        )
+    table = table_of(cells, request.table)
+    label = request.label_column and table.find_column(request.label_column, "--label-column")
+    table = table.without_row_names(label if isinstance(label, int) else None)
+    place = label if isinstance(label, int) else _label_place(table, request)
+
+    labelling = None if place is None else Labelling(table.labels(place), table.describe(place))
+    pixels = table.numbers([at for at in table.data_columns if at != place])
+    faces = faces_from_array(pixels, labelling, request, cells.source, "table")
+    reading = faces.reading._replace(notes=(*table.remarks, *faces.reading.notes))
+    return replace(faces, reading=reading)
+
+
+def _label_place(table: Table, request: Request) -> int | None:
+    """The labels are headed as such, or are text, or are what is left over beside the pixels."""
+    places = table.data_columns
+    columns = table.columns
+    headed = [at for at in places if re.fullmatch(f"{CLASS_HEADING}|name|y", columns[at].heading)]
+    found = headed or [at for at in (places[0], places[-1]) if columns[at].is_text]
+    n_pixels = math.prod(request.shape) if request.shape else math.isqrt(len(places)) ** 2
+    if not found and len(places) == n_pixels and request.per_person:
+        return None
+    if not found and len(places) == n_pixels + 1:
+        # A pixel at either end is like its neighbour, and the label is not.
+        ends = {places[0]: places[1], places[-1]: places[-2]}
+        gaps = {
+            at: np.abs(columns[at].values - columns[next_to].values).mean()
+            for at, next_to in ends.items()
+        }
+        found = [
+            at
+            for at in ends
+            if columns[at].is_whole
+            and gaps[at] > 2 * min(gaps.values())
+            and len(set(columns[at].cells)) > 1
+        ]
+    if len(found) == 1:
+        return found[0]
+    if request.per_person and not found and len(places) != n_pixels + 1:
+        return None
+    raise DataError(
+        f"Cannot tell which column of {table.source} says who is who. Name it with --label-column, "
+        "as 1, last or its heading. If there is none, use --per-person."
+    )
