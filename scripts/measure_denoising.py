@@ -40,6 +40,9 @@ def main(speech_files):
     depth = (np.arange(300)[:, None] - 120) / 6
     reflector = (1 - 2 * depth**2) * np.exp(-(depth**2)) * np.ones(48)
     print_row("A flat reflector in 48 traces, 0 dB", [reflector], "traces", reflector.std())
+    depth = (np.arange(300)[:, None] - 60 - 3 * np.arange(48)) / 6
+    dipping = (1 - 2 * depth**2) * np.exp(-(depth**2))
+    print_row("The same, dipping 3 samples a trace", [dipping], "traces", dipping.std())
 
 
 if __name__ == "__main__":

@@ -44,10 +44,18 @@ class BandKL:
     def component_lines(self, place: int, stride: int = 1) -> Iterator[Floats]:
         """Yield the same, a few lines at a time."""
         bands = [band[::stride, ::stride] for band in self.bands]
+        # Measured from a whole number, 16-bit values are exact in float32, which is twice as fast.
+        is_short = all(band.dtype.kind in "ui" and band.itemsize <= 2 for band in bands)
+        origin = np.rint(self.mean).astype(np.float32) if is_short else self.mean
+        axis, offset = (
+            self.axes[place].astype(origin.dtype),
+            float(self.axes[place] @ (origin - self.mean)),
+        )
         for lines in track(_line_blocks(bands), f"Component {place + 1}"):
             with np.errstate(invalid="ignore", over="ignore"):  # Missing pixels may hold anything.
-                flat = self.axes[place] @ _stacked(bands, lines, self.mean)
-                values = flat.astype(np.float32).reshape(-1, bands[0].shape[1])
+                flat = axis @ _stacked(bands, lines, origin)
+                flat += offset
+                values = flat.astype(np.float32, copy=False).reshape(-1, bands[0].shape[1])
             if self.missing is not None:
                 values[self.missing[::stride, ::stride][lines]] = np.nan
             yield values
@@ -108,7 +116,7 @@ def _line_blocks(bands: Sequence[Band]) -> list[slice]:
 
 def _stacked(bands: Sequence[Band], lines: slice, origin: Floats) -> Floats:
     """Return those lines' pixels, less the origin, as the columns of a matrix."""
-    block = np.empty((len(bands), *bands[0][lines].shape))
+    block = np.empty((len(bands), *bands[0][lines].shape), origin.dtype)
     for band, values, offset in zip(bands, block, origin, strict=True):
-        np.subtract(band[lines], offset, out=values, dtype=np.float64)
+        np.subtract(band[lines], offset, out=values, dtype=origin.dtype)
     return block.reshape(len(bands), -1)

@@ -67,7 +67,7 @@ def parse_list(cells: Cells, request: Request) -> tuple[list[Entry], list[int]]:
     for number, row in cells.rows.items():
         is_headed = len(header) == len(row) and (request.label_column or _headed_as_label(header))
         if cells.separator == " " and not is_headed:
-            words, row = row, _path_and_label(cells.lines[number - 1].strip("\ufeff \t\r\n"))
+            words, row = row, _path_and_label(cells.lines[number - 1].strip("\ufeff \t\r\n,;"))
         else:
             words = row = [cell.strip("'") for cell in row]
         if not entries and not any(map(is_path, row)):

@@ -10,6 +10,7 @@ from eigenfaces.arrays import Floats
 from eigenfaces.datasets.cells import THOUSANDS_GAP, is_number
 from eigenfaces.errors import DataError
 
+_GAP = re.compile(THOUSANDS_GAP)
 _OTHER = {".": ",", ",": "."}
 
 
@@ -90,7 +91,7 @@ def _plain(cell: str, mark: str) -> str:
     thousands = _OTHER[mark]
     if thousands in cell and re.fullmatch(_grouped(thousands), cell):
         cell = cell.replace(thousands, "")
-    return re.sub(THOUSANDS_GAP, "", cell).replace(mark, ".")
+    return _GAP.sub("", cell).replace(mark, ".")
 
 
 def _to_float(cell: str, mark: str) -> float:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from eigenfaces.datasets.advice import shapes_for
 from eigenfaces.datasets.cells import Cells
 from eigenfaces.datasets.columns import CLASS_HEADING
 from eigenfaces.datasets.faces import FaceSet
@@ -44,7 +45,8 @@ def _label_place(table: Table, request: Request) -> int | None:
     n_pixels = math.prod(request.shape) if request.shape else math.isqrt(len(places)) ** 2
     if not found and len(places) == n_pixels and request.per_person:
         return None
-    if not found and len(places) == n_pixels + 1:
+    is_unstated = not (request.shape or request.per_person) and len(places) != n_pixels
+    if not found and (len(places) == n_pixels + 1 or (is_unstated and shapes_for(len(places) - 1))):
         # A pixel at either end is like its neighbour, and the label is not.
         ends = {places[0]: places[1], places[-1]: places[-2]}
         gaps = {

@@ -34,7 +34,7 @@ class _Reader(DatasetReader):  # type: ignore[misc]
 @contextmanager
 def gdal() -> Iterator[None]:
     # GDAL's cache would otherwise hold a second copy of the scene, up to 5 % of all memory.
-    with warnings.catch_warnings(), rasterio.Env(GDAL_CACHEMAX=2**24, GDAL_NUM_THREADS="ALL_CPUS"):
+    with warnings.catch_warnings(), rasterio.Env(GDAL_CACHEMAX=2**22):
         warnings.simplefilter("ignore")
         yield
 

@@ -11,7 +11,7 @@ import numpy as np
 from PIL import Image
 
 from eigenfaces.applications.bands import BandKL
-from eigenfaces.arrays import Floats, Pixels
+from eigenfaces.arrays import Pixels
 from eigenfaces.datasets.scenes import Scene
 from eigenfaces.files import Writer
 from eigenfaces.output import matrices
@@ -22,7 +22,7 @@ from eigenfaces.output.text import facts
 from eigenfaces.progress import quietly
 
 COMPONENT_FILES = r"component-\d+\.(png|tif)|composite\.png"
-_PICTURE_SIDE = 2000
+_PICTURE_SIDE, _SAMPLE_SIDE = 2000, 500
 
 
 def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Printout:
@@ -55,10 +55,21 @@ def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Prin
 
 def component_files(result: BandKL, scene: Scene, dims: int, mark: str) -> dict[str, Writer]:
     """Return writers by file name. A component is computed only as it is written."""
-    # The pictures are compressed on a second core meanwhile.
-    worker = ThreadPoolExecutor(1)
-    pictures = worker.submit(quietly, partial(_pictures, result, mark), dims)
-    worker.shutdown(wait=False)
+    # The pictures take longest, so two more threads draw and compress them meanwhile.
+    workers = ThreadPoolExecutor(2)
+    greys = [
+        workers.submit(quietly, partial(_greys, result), at)
+        for at in range(min(3, len(result.axes)))
+    ]
+
+    def draw(place: int | None) -> bytes:
+        if place is None:  # The first three, as red, green and blue.
+            colours = [each.result() for each in greys]
+            return _png(np.dstack([*colours, np.zeros_like(colours[0])][:3]), mark)
+        return _png(greys[place].result() if place < len(greys) else _greys(result, place), mark)
+
+    pictures = [workers.submit(quietly, draw, place) for place in (None, *range(dims))]
+    workers.shutdown(wait=False)
 
     def write_values(place: int, file: BinaryIO) -> None:
         height, width = scene.bands[0].shape
@@ -76,27 +87,31 @@ def component_files(result: BandKL, scene: Scene, dims: int, mark: str) -> dict[
                 top += len(lines)
 
     def write_picture(place: int, file: BinaryIO) -> None:
-        file.write(pictures.result()[place])
+        file.write(pictures[place].result())
 
     names = [f"component-{place + 1}" for place in range(dims)]
     files: dict[str, Writer] = {
         f"{name}.tif": partial(write_values, at) for at, name in enumerate(names)
     }
     return files | {
-        f"{name}.png": partial(write_picture, at) for at, name in enumerate([*names, "composite"])
+        f"{name}.png": partial(write_picture, at) for at, name in enumerate(["composite", *names])
     }
 
 
-def _pictures(result: BandKL, mark: str, dims: int) -> list[bytes]:
-    """Return a PNG of each component, and one of the first three as red, green and blue."""
-    stride = math.ceil(max(result.bands[0].shape) / _PICTURE_SIDE)
-    pictures, colours = [], []
-    for place, eigenvalue in enumerate(result.eigenvalues[: max(dims, 3)]):
-        # A component with no energy is only rounding error.
-        greys = _stretched(result.component(place, stride), is_flat=not eigenvalue)
-        pictures += [_png(greys, mark)] if place < dims else []
-        colours += [greys] if place < 3 else []
-    return [*pictures, _png(np.dstack([*colours, np.zeros_like(greys)][:3]), mark)]
+def _greys(result: BandKL, place: int) -> Pixels:
+    """Spread all but the darkest and brightest 0.5 % over 1..255, and make no data black."""
+    longest = max(result.bands[0].shape)
+    sample = result.component(place, math.ceil(longest / _SAMPLE_SIDE))
+    known = np.sort(sample[~np.isnan(sample)]) if not np.isnan(sample).all() else np.zeros(1)
+    low, high = known[len(known) // 200], known[-1 - len(known) // 200]
+    low, high = (low, high) if low < high else (known[0] - 1e-6, known[-1] + 1e-6)
+    # A component with no energy is only rounding error.
+    scale = 254 / (high - low) if result.eigenvalues[place] else 0
+    greys = [
+        np.fmax(((lines - (low + high) / 2) * scale + 128.5).clip(1, 255), 0).astype(np.uint8)
+        for lines in result.component_lines(place, math.ceil(longest / _PICTURE_SIDE))
+    ]
+    return np.vstack(greys)
 
 
 def _png(pixels: Pixels, mark: str) -> bytes:
@@ -104,18 +119,3 @@ def _png(pixels: Pixels, mark: str) -> bytes:
     # Run-length coding is many times as fast as the default, and hardly larger for a noisy scene.
     Image.fromarray(pixels).save(file, "PNG", compress_type=Z_RLE, **marked("PNG", mark))
     return file.getvalue()
-
-
-def _stretched(values: Floats, is_flat: bool) -> Pixels:
-    """Spread all but the darkest and brightest 0.5 % over 1..255, and make no data black."""
-    sample = values.ravel()[:: 1 + values.size // 200_000]
-    known = np.sort(sample[~np.isnan(sample)])
-    if not len(known):
-        return np.zeros(values.shape, np.uint8)
-    low, high = known[len(known) // 200], known[-1 - len(known) // 200]
-    low, high = (low, high) if low < high else (known[0] - 1e-6, known[-1] + 1e-6)
-    # In place, as the values take four times the memory of their picture.
-    values -= (low + high) / 2
-    values *= 0 if is_flat else 254 / (high - low)
-    values += 128.5
-    return np.asarray(np.fmax(values.clip(1, 255, out=values), 0, out=values), np.uint8)
