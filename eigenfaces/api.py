@@ -6,6 +6,7 @@ from eigenfaces.applications.compression import compress, decompress, psnr
 from eigenfaces.applications.denoising.patches import denoise, gain_in_db
 from eigenfaces.applications.directions import class_directions
 from eigenfaces.applications.table import kernel_kl, kl_of_matrix, kl_table
+from eigenfaces.classifiers.nearest import NearestNeighbour
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.loading import load_faces
 from eigenfaces.datasets.photos import load_photos
@@ -14,24 +15,47 @@ from eigenfaces.datasets.tables import load_table
 from eigenfaces.errors import DataError, EigenfacesError, UsageError
 from eigenfaces.experiments.analysis import Analysis, analyze
 from eigenfaces.experiments.comparison import compare
-from eigenfaces.experiments.evaluation import Evaluation, Score, evaluate, evaluate_model
-from eigenfaces.experiments.training import train
-from eigenfaces.recognition.enrolment import enroll, remove_person
-from eigenfaces.recognition.identification import Identification, identify
-from eigenfaces.recognition.model import Model
-from eigenfaces.recognition.model_file import load_model, save_model
-from eigenfaces.recognition.reconstruction import Reconstruction, reconstruct
+from eigenfaces.experiments.evaluation import Evaluation, Score, evaluate
+from eigenfaces.features.gradients import Gradients
+from eigenfaces.features.lbp import LBP
+from eigenfaces.features.pixels import Equalized, Pixels
+from eigenfaces.kl import KL
+from eigenfaces.methods.fisher import RLDA, Fisherfaces
+from eigenfaces.methods.kernel import KernelKL
+from eigenfaces.methods.none import NoReduction
+from eigenfaces.methods.robust import RobustWhitening
+from eigenfaces.methods.two_d_pca import TwoDPCA
+from eigenfaces.model.enrolment import enroll, remove_person
+from eigenfaces.model.file import load_model, save_model
+from eigenfaces.model.identification import Identification, identify
+from eigenfaces.model.model import Model
+from eigenfaces.model.reconstruction import Reconstruction, reconstruct
+from eigenfaces.model.training import evaluate_model, train
+from eigenfaces.recogniser import Recogniser
 
 __all__ = [
+    "KL",
+    "LBP",
+    "RLDA",
     "Analysis",
     "DataError",
     "EigenfacesError",
+    "Equalized",
     "Evaluation",
     "FaceSet",
+    "Fisherfaces",
+    "Gradients",
     "Identification",
+    "KernelKL",
     "Model",
+    "NearestNeighbour",
+    "NoReduction",
+    "Pixels",
+    "Recogniser",
     "Reconstruction",
+    "RobustWhitening",
     "Score",
+    "TwoDPCA",
     "UsageError",
     "analyze",
     "class_directions",

@@ -1,17 +1,45 @@
-"""What a user types to choose dimensions, splits and sizes, parsed without loading numpy."""
+"""What a user types to choose steps, dimensions, splits and sizes, parsed without loading numpy."""
 
 import codecs
 import os
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from operator import index
 from typing import NamedTuple
 
 from eigenfaces.errors import UsageError
 
-DEFAULT_DIMS = range(10, 101)
+# Each step's names, and the classes in this package that they stand for.
+STEPS = {
+    "features": {
+        "pixels": "features.pixels:Pixels",
+        "equalized": "features.pixels:Equalized",
+        "lbp": "features.lbp:LBP",
+        "gradients": "features.gradients:Gradients",
+    },
+    "method": {
+        "eigenfaces": "kl:KL",
+        "fisherfaces": "methods.fisher:Fisherfaces",
+        "rlda": "methods.fisher:RLDA",
+        "2dpca": "methods.two_d_pca:TwoDPCA",
+        "kernel": "methods.kernel:KernelKL",
+        "robust": "methods.robust:RobustWhitening",
+        "none": "methods.none:NoReduction",
+    },
+    "classifier": {"nearest": "classifiers.nearest:NearestNeighbour"},
+}
+DEFAULT_STEPS = {"features": "pixels", "method": "eigenfaces", "classifier": "nearest"}
+PRESETS = {"accurate": {"features": "gradients", "method": "robust", "metric": "cosine"}}
+METRICS = {
+    "sqeuclidean": "squared distance",
+    "l1": "L1 distance",
+    "cosine": "cosine distance",
+    "mahalanobis": "squared Mahalanobis distance",
+    "mahcosine": "Mahalanobis cosine",
+    "chi2": "chi-squared distance",
+}
 DEFAULT_SPLIT = "first:5"
 DEFAULT_FALSE_ACCEPT = 0.05
 SCORE_TITLES = {
@@ -81,6 +109,28 @@ def parse_energy(energy: Energy) -> list[float]:
 def check_one_of(dims: object, energy: object) -> None:
     if dims is not None and energy is not None:
         raise UsageError("--dims and --energy both say how much to keep. Give only one.")
+
+
+def check_choice(option: str, name: str, choices: Collection[str]) -> None:
+    if name not in choices:
+        raise UsageError(f"{option} {name!r} is not known. Use one of {', '.join(choices)}.")
+
+
+def parse_setting(text: str) -> tuple[str, object]:
+    """Turn `pca=40` into a name and a value: a number, True, False, None, a tuple, or else text."""
+    from ast import literal_eval
+
+    name, equals, value = (
+        part.strip() for part in unicodedata.normalize("NFKC", text).partition("=")
+    )
+    if not (name and equals and value):
+        raise UsageError(f"--set {text!r} is not a name and a value. Write it like pca=40.")
+    try:
+        return name, literal_eval(
+            value.title() if value.lower() in ("true", "false", "none") else value
+        )
+    except (ValueError, SyntaxError, TypeError):
+        return name, value
 
 
 def parse_split(split: str) -> SplitRule:

@@ -10,7 +10,7 @@ class EigenfacesError(Exception):
     """Base of every error that this package raises on purpose."""
 
 
-class DataError(EigenfacesError):
+class DataError(EigenfacesError, ValueError):
     """A file cannot be read or written, or the data cannot give what was asked of it."""
 
 
@@ -38,7 +38,7 @@ def explaining(message_for: Callable[[Exception], str]) -> Iterator[None]:
     """Turn whatever a library raises on a bad file into a DataError. Decoders share no type."""
     try:
         yield
-    except (DataError, MemoryError):
+    except (EigenfacesError, MemoryError):
         raise
     except Exception as error:
         raise DataError(message_for(error)) from error

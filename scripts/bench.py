@@ -119,7 +119,7 @@ def race_recognisers(orl: Path, rounds: int) -> None:
             ours("eigenfaces", "correct", "evaluate", "--data", orl, *options.split()),
             Side(f"OpenCV {peer}", [PEERS / "opencv_recognise.py", orl, peer]),
         ]
-        race(f"{title}, first five", sides, rounds, same_answers=False)
+        race(f"{title}, first five", sides, rounds, same_answers=peer == "Fisher")
 
 
 def race_identify(orl: Path, rounds: int) -> None:

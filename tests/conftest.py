@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import openpyxl
 import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
@@ -40,10 +41,10 @@ def tiny():
 @pytest.fixture
 def all_is_large(monkeypatch):
     """Send small inputs down the routes of large ones."""
-    monkeypatch.setattr("eigenfaces.eigen.LARGE_SIDE", 50)
-    monkeypatch.setattr("eigenfaces.eigen._FEWEST_LEADING", 4)
-    monkeypatch.setattr("eigenfaces.products._TILE", 48)
-    monkeypatch.setattr("eigenfaces.parallel._LONG_SECONDS", 0)
+    monkeypatch.setattr("eigenfaces._linalg.eigen.LARGE_SIDE", 50)
+    monkeypatch.setattr("eigenfaces._linalg.eigen._FEWEST_LEADING", 4)
+    monkeypatch.setattr("eigenfaces._linalg.products._TILE", 48)
+    monkeypatch.setattr("eigenfaces.experiments.sharing._FEW_IMAGES", 0)
 
 
 @pytest.fixture
@@ -130,6 +131,21 @@ def process():
         return [sys.executable, "-c", script, *map(str, arguments)]
 
     return command
+
+
+@pytest.fixture
+def workbook():
+    """Save rows as an .xlsx."""
+    if os.name == "nt":  # Wine 8 lacks bcryptprimitives.dll, which every real Windows has.
+        pytest.importorskip("python_calamine", exc_type=ImportError)
+
+    def save(name, rows):
+        book = openpyxl.Workbook()
+        for row in rows:
+            book.active.append(row)
+        book.save(name)
+
+    return save
 
 
 @pytest.fixture

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
-from eigenfaces import DataError, kl
+from eigenfaces import KL, DataError
+from eigenfaces._linalg.products import MAX_MATRIX_SIDE
 
 # n_samples, n_features, and the rank before centring.
 SHAPES = {"tall": (40, 7, 7), "wide": (9, 50, 9), "square": (12, 12, 12), "deficient": (20, 30, 4)}
@@ -34,16 +35,14 @@ def center(request):
     return request.param
 
 
-def whole(solution):
-    return solution.transform(len(solution.spectrum.eigenvalues))
-
-
 def test_gram_and_scatter_routes_agree(samples, center):
-    routes = [route.solve(samples, center) for route in (kl.GramRoute, kl.ScatterRoute)]
-    gram, scatter = map(whole, routes)
-    assert_allclose(*(route.spectrum.eigenvalues for route in routes), rtol=1e-6)
-    assert_allclose(gram.basis, scatter.basis, atol=1e-6)
-    assert_array_equal(gram.mean, scatter.mean)
+    """Columns of zeros make the rows longer than they are many, and repeats make them more."""
+    n_samples, n_features = samples.shape
+    gram = KL(center=center).fit(np.pad(samples, [(0, 0), (0, n_samples)]))
+    scatter = KL(center=center).fit(np.tile(samples, (n_features, 1)))
+    assert_allclose(gram.eigenvalues_, scatter.eigenvalues_, rtol=1e-6)
+    assert_allclose(gram.components_[:, :n_features], scatter.components_, atol=1e-6)
+    assert_allclose(gram.mean_[:n_features], scatter.mean_, atol=1e-13)
 
 
 def test_eigenvalues_and_rank_are_those_of_a_plain_svd(samples, center, shape):
@@ -51,53 +50,46 @@ def test_eigenvalues_and_rank_are_those_of_a_plain_svd(samples, center, shape):
     rank = min(rank, n_samples - center)
     singular = np.linalg.svd(samples - center * samples.mean(axis=0), compute_uv=False)
     assert_allclose(
-        kl.solve(samples, center).spectrum.eigenvalues, singular[:rank] ** 2 / n_samples, 1e-6
+        KL(center=center).fit(samples).eigenvalues_, singular[:rank] ** 2 / n_samples, 1e-6
     )
 
 
 def test_basis_is_orthonormal(samples, center):
-    basis = whole(kl.solve(samples, center)).basis
+    basis = KL(center=center).fit(samples).components_
     assert_allclose(basis @ basis.T, np.eye(len(basis)), atol=1e-7)
 
 
 def test_reconstruction_error_is_the_sum_of_the_dropped_eigenvalues(samples, center):
-    route = kl.solve(samples, center)
-    transform, eigenvalues = whole(route), route.spectrum.eigenvalues
-    projections = transform.project(samples)
+    transform = KL(center=center).fit(samples)
+    projections, eigenvalues = transform.transform(samples), transform.eigenvalues_
     for kept in range(len(eigenvalues) + 1):
-        error = np.square(samples - transform.reconstruct(projections[:, :kept])).sum(axis=1)
+        error = np.square(samples - transform.inverse_transform(projections[:, :kept])).sum(axis=1)
         assert error.mean() == pytest.approx(eigenvalues[kept:].sum(), abs=1e-10 * eigenvalues[0])
 
 
-@pytest.mark.parametrize("n_others", [6, 600])  # Many are projected on a basis after all.
-def test_quick_projections_differ_at_most_in_sign(samples, center, rng, n_others):
-    others = rng.integers(0, 256, (n_others, samples.shape[1])).astype(samples.dtype)
-    solution = kl.GramRoute.solve(samples, center)
-    quick = np.vstack(solution.projections(others, 2))
-    plain = solution.transform(2).project(np.vstack([samples, others]))
-    assert_allclose(quick * np.sign(quick[0] * plain[0]), plain, atol=1e-6)
+def test_the_samples_own_projections_are_those_of_any_rows(samples, center):
+    transform = KL(2, skip=1, center=center)
+    assert_allclose(transform.fit_transform(samples), transform.transform(samples), atol=1e-6)
 
 
 def test_signs_do_not_depend_on_the_order_of_samples(samples, rng):
-    basis = kl.solve(samples).transform(3).basis
-    assert_allclose(kl.solve(rng.permutation(samples)).transform(3).basis, basis, atol=1e-8)
+    basis = KL(3).fit(samples).components_
+    assert_allclose(KL(3).fit(rng.permutation(samples)).components_, basis, atol=1e-8)
     assert_allclose(basis.max(axis=1), np.abs(basis).max(axis=1))
 
 
 def test_of_equal_entries_the_first_is_positive():
-    [axis] = whole(kl.solve(np.array([[-1.0, 1], [2, -2], [5, -5]]))).basis
+    [axis] = KL().fit([[-1, 1], [2, -2], [5, -5]]).components_
     assert_allclose(axis, [0.5**0.5, -(0.5**0.5)])
 
 
 @pytest.mark.parametrize("size", [(30, 4), (4, 30)])
 def test_samples_far_from_the_origin_lose_no_digits(rng, size):
     samples = rng.integers(0, 9, size).astype(float)
-    assert_allclose(
-        *(kl.solve(samples + shift).spectrum.eigenvalues for shift in (1e9, 0)), rtol=1e-9
-    )
+    assert_allclose(*(KL().fit(samples + shift).eigenvalues_ for shift in (1e9, 0)), rtol=1e-9)
 
 
 def test_a_matrix_past_the_limit_is_refused():
-    side = kl.MAX_MATRIX_SIDE + 1
+    side = MAX_MATRIX_SIDE + 1
     with pytest.raises(DataError, match="past the limit"):
-        kl.solve(np.broadcast_to(np.uint8(0), (side, side)))
+        KL().fit(np.broadcast_to(np.uint8(0), (side, side)))

@@ -30,6 +30,23 @@ def test_face_sets(name, options, n_train, expected):
     assert (score.correct, score.total) == expected
 
 
+@pytest.mark.parametrize(
+    ("method", "settings", "expected"),
+    [
+        ("fisherfaces", {}, 1035),
+        ("fisherfaces", {"pca": 40}, 1090),
+        ("fisherfaces", {"pca": 100}, 1076),
+        ("rlda", {}, 1125),
+    ],
+)
+def test_published_baselines_on_yale_b(method, settings, expected):
+    faces = load_faces(DATA / "mat/YaleB_32x32.mat")
+    assert (
+        evaluate(faces, split="first:10", method=method, set=settings, dims=37).best.correct
+        == expected
+    )
+
+
 def test_accurate_preset_on_yale_b():
     faces = load_faces(DATA / "mat/YaleB_32x32.mat")
     assert evaluate(faces, split="first:10", preset="accurate").best.rate >= 0.9

@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from eigenfaces.spectrum import Need, Spectrum
+from eigenfaces.spectrum import Cutoff, Spectrum
 
 
 def test_a_share_met_exactly_needs_no_further_axis():
@@ -22,4 +22,4 @@ def test_a_shortfall_is_never_more_than_it_takes():
     leading = Spectrum(eigenvalues[:10], eigenvalues[10:].sum())
     for share in np.linspace(0.05, 0.95, 19):
         lacking = max(0, Spectrum(eigenvalues).dims_for_energy([share])[0] - 10)
-        assert min(lacking, 1) <= Need(energy=share).shortfall(leading) <= lacking
+        assert min(lacking, 1) <= Cutoff(energy=share).shortfall(leading) <= lacking

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from eigenfaces._linalg.eigen import diagonalise
 from eigenfaces.arrays import Floats, Mask, slices
-from eigenfaces.eigen import diagonalise
 from eigenfaces.errors import DataError
 from eigenfaces.progress import track
 from eigenfaces.spectrum import Spectrum

@@ -42,6 +42,8 @@ def load_compressed(path: str | PathLike[str]) -> Compressed:
             return _unpack(file.read())
     except OSError as error:
         raise DataError(unreadable(path, error)) from error
+    except DataError:
+        raise
     except (ValueError, zlib.error, struct.error) as error:
         raise DataError(f"{path} is cut off or damaged. Copy it again.") from error
 

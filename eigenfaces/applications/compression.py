@@ -2,16 +2,18 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces import kl
-from eigenfaces.applications.keeping import choose_dims, need_of
+from eigenfaces._linalg.products import project
 from eigenfaces.arrays import Integers, as_levels, slices
 from eigenfaces.errors import UsageError
+from eigenfaces.kl import KL
 from eigenfaces.progress import quietly, track
+from eigenfaces.spectrum import Cutoff
 
 Picture = NDArray[Any]  # uint8 or uint16, (height, width) or (height, width, channels)
 
@@ -58,15 +60,15 @@ def compress(
     rows = cut_blocks(picture, block)
 
     energy = DEFAULT_ENERGY if dims is None and energy is None else energy
-    route = kl.solve(rows, need=need_of(dims, energy))
-    transform = route.transform(choose_dims(route.spectrum, rows.shape[1], dims, energy) or 0)
+    transform = KL(dims, energy=energy).fit(rows)
+    Cutoff(dims, energy).count_of(transform.spectrum_, rows.shape[1])
 
     # The coefficients are taken on the mean and basis as they will be read back.
-    mean, basis = np.rint(transform.mean), np.rint(transform.basis * BASIS_SCALE)
+    mean, basis = np.rint(transform.mean_), np.rint(transform.components_ * BASIS_SCALE)
     step = max(1.0, threshold)
     coefficients = np.empty((len(rows), len(basis)), np.int32)
     for some in track(_chunks(*rows.shape), "Coding"):
-        exact = quietly(kl.Transform(mean, basis / BASIS_SCALE).project, rows[some])
+        exact = quietly(partial(project, mean=mean, basis=basis / BASIS_SCALE), rows[some])
         coefficients[some] = np.rint(exact / step) * (np.abs(exact) >= threshold)
     shape, depth = (height, width, channels), 8 * picture.itemsize
     return Compressed(

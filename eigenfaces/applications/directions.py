@@ -5,14 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenfaces import kl
+from eigenfaces._linalg.eigen import diagonalise, fix_signs
+from eigenfaces._linalg.products import scatter_matrix
 from eigenfaces.arrays import Floats, Integers, finite_floats
-from eigenfaces.eigen import diagonalise, fix_signs
 from eigenfaces.errors import DataError
-from eigenfaces.whitening import class_means, whitening
-
-# Just enough to invert a singular within-class scatter; too little to show in any digit printed.
-_RIDGE = 1e-12
+from eigenfaces.methods.fisher import LEAST_RIDGE, class_means, fisher_directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,27 +43,30 @@ def class_directions(
 ) -> ClassDirections:
     """Return the first principal axis, the class-mean KL direction and Fisher's."""
     rows = finite_floats(samples)
-    means, of_row = class_means(rows, np.asarray(classes))
+    of_row = np.unique(np.asarray(classes), return_inverse=True)[1]
+    means = class_means(rows, of_row)
     if not 1 < len(means) < len(rows):
         raise DataError(
             f"{len(rows)} samples fall into {len(means)} classes. There must be at least two, and "
             "fewer than samples. Check --label-column."
         )
     deviations = rows - means[of_row]
-    within = kl.scatter_matrix(deviations, center=False)
-    between = kl.scatter_matrix(means[of_row])
+    within = scatter_matrix(deviations, center=False)
+    between = scatter_matrix(means[of_row])
 
     # Where S_w has equal eigenvalues, a trace of S_b picks the axes among them that part best.
     size = float(np.trace(within)) or 1
     _, axes = diagonalise(within + between * (1e-9 * size / (np.trace(between) or 1)))
     spreads, partings = (np.einsum("ij,ij->i", axes @ each, axes) for each in (within, between))
-    separations = partings / spreads.clip(min=_RIDGE * size)
-    whiten = whitening(deviations, _RIDGE * len(within))
-    fisher = whiten @ diagonalise(whiten.T @ between @ whiten)[1][0]
+    separations = partings / spreads.clip(min=LEAST_RIDGE * size)
+    # Where all the classes have one mean, no direction is better than another.
+    fisher = np.vstack([fisher_directions(rows, of_row, 0)[1], axes])[:1]
+    fisher /= np.linalg.norm(fisher)
+    fix_signs(fisher)
     vectors = {
-        "principal axis": diagonalise(kl.scatter_matrix(rows, center))[1][0],
+        "principal axis": diagonalise(scatter_matrix(rows, center))[1][0],
         "class-mean KL": axes[separations.argmax()],
-        "Fisher": fix_signs(fisher[None] / np.linalg.norm(fisher))[0],
+        "Fisher": fisher[0],
     }
     directions = [Direction(name, vector, means @ vector) for name, vector in vectors.items()]
     return ClassDirections(directions, within, between, separations)

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import fft
 
-from eigenfaces import kl
 from eigenfaces.applications.compression import (
     Compressed,
     Picture,
@@ -15,6 +14,7 @@ from eigenfaces.applications.compression import (
     psnr,
 )
 from eigenfaces.arrays import Floats, as_levels
+from eigenfaces.kl import KL
 from eigenfaces.spectrum import Spectrum
 
 Map = Callable[[Floats], Any]
@@ -30,7 +30,8 @@ class Truncation(NamedTuple):
 def compare_transforms(picture: Picture, coded: Compressed) -> list[Truncation]:
     """Each transform has the mean block removed, and keeps its coefficients of most energy."""
     rows = cut_blocks(picture, coded.block)
-    mean, basis = kl.solve(rows).transform(rows.shape[1])
+    transform = KL().fit(rows)
+    mean, basis = transform.mean_, transform.components_
     centred, shape = rows - mean, (*coded.block, coded.shape[2])
     transforms: dict[str, tuple[Map, Map]] = {
         "KL": (lambda x: x @ basis.T, lambda y: y @ basis),

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigenfaces import kl
-from eigenfaces.applications.keeping import need_of
+from eigenfaces._linalg import eigen
+from eigenfaces._linalg.eigen import diagonalise
+from eigenfaces._linalg.products import project, scatter_matrix
 from eigenfaces.arrays import Floats, finite_floats
 from eigenfaces.choices import KERNELS
-from eigenfaces.eigen import diagonalise, fix_signs
 from eigenfaces.errors import DataError, UsageError
-from eigenfaces.kernels import Kernel, KernelRoute
+from eigenfaces.methods.kernel import KernelKL
 from eigenfaces.spectrum import Spectrum
 
 MAX_FEATURES = 2_000
@@ -39,16 +39,16 @@ class TableKL:
         return self.mean if self.mean is not None and self.centred else np.zeros(len(self.axes))
 
     def project(self, samples: ArrayLike, dims: int | None = None) -> Floats:
-        return kl.Transform(self.origin, self.axes[:dims]).project(finite_floats(samples))
+        return project(finite_floats(samples), self.origin, self.axes[:dims])
 
     def rebuild(self, samples: ArrayLike, dims: int | None = None) -> Floats:
-        return kl.Transform(self.origin, self.axes).reconstruct(self.project(samples, dims))
+        return self.origin + self.project(samples, dims) @ self.axes[:dims]
 
 
 @dataclass(frozen=True, eq=False)
-class KernelKL:
+class KernelTable:
     spectrum: Spectrum
-    route: KernelRoute  # of the samples less the origin
+    estimator: KernelKL  # fitted to the samples less the origin
     origin: Floats
 
     @property
@@ -56,18 +56,19 @@ class KernelKL:
         return self.spectrum.eigenvalues
 
     def project(self, samples: ArrayLike, dims: int | None = None) -> Floats:
-        if self.spectrum.rest and (dims or 0) > len(self.eigenvalues):
-            raise UsageError(
-                f"Only {len(self.eigenvalues)} were solved for. Give kernel_kl the dims."
-            )
-        return self.route.project(finite_floats(samples) - self.origin, dims or KERNEL_DIMS)
+        n_kept = self.estimator.n_components_
+        if (dims or 0) > n_kept and (self.spectrum.rest or n_kept < len(self.eigenvalues)):
+            raise UsageError(f"Only {n_kept} components were kept. Give kernel_kl the dims.")
+        return self.estimator.transform(finite_floats(samples) - self.origin)[
+            :, : dims or KERNEL_DIMS
+        ]
 
 
 def kl_table(samples: ArrayLike, *, center: bool = True, ddof: int = 0) -> TableKL:
     """Transform (n_samples, n_features) rows. The matrix is divided by n_samples - `ddof`."""
     rows = _checked(samples, ddof)
     divisor = len(rows) - ddof
-    matrix = kl.scatter_matrix(rows, center) * (len(rows) / divisor)
+    matrix = scatter_matrix(rows, center) * (len(rows) / divisor)
     return TableKL(rows.mean(axis=0), matrix, *_diagonalised(matrix), center, divisor)
 
 
@@ -91,7 +92,7 @@ def kernel_kl(
     ddof: int = 0,
     dims: int | None = None,
     energy: float | None = None,
-) -> KernelKL:
+) -> KernelTable:
     """Kernel KL with `"rbf"` or `"poly"`. By default `gamma` follows the samples' spread.
 
     Given the `dims` or the `energy` that will be used, smaller eigenvalues may be left unsolved.
@@ -104,16 +105,17 @@ def kernel_kl(
     # Distances ignore the origin, and lose fewer digits near it.
     origin = rows.mean(axis=0) if kernel == "rbf" else np.zeros(rows.shape[1])
     rows = rows - origin
-    products = rows @ rows.T
-    scaled = Kernel.scaled_to(products, kernel)
-    scaled = scaled._replace(gamma=gamma or scaled.gamma * (_RBF_NARROWING if scaled.is_rbf else 1))
-    need = need_of(dims, energy) if dims or energy else None
-    route = KernelRoute.solve(rows, products, scaled, center, need)
-    eigenvalues, rest = route.gram.spectrum
+    if kernel == "rbf" and gamma is None:
+        gamma = _RBF_NARROWING / (2 * float(rows.var(axis=0).sum()) or 1)
+    # A small matrix is solved whole anyway, so all its components are kept.
+    count, energy = (
+        (None, None) if len(rows) < eigen.LARGE_SIDE else (None if energy else dims, energy)
+    )
+    estimator = KernelKL(count, energy=energy, center=center, kernel=kernel, gamma=gamma).fit(rows)
+    eigenvalues, rest = estimator.spectrum_
     _check_spread(eigenvalues)
-    fix_signs(route.gram.weights.T)
     to_divisor = len(rows) / (len(rows) - ddof)
-    return KernelKL(Spectrum(eigenvalues * to_divisor, rest * to_divisor), route, origin)
+    return KernelTable(Spectrum(eigenvalues * to_divisor, rest * to_divisor), estimator, origin)
 
 
 def _checked(samples: ArrayLike, ddof: int) -> Floats:

@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.applications.directions import ClassDirections, Direction, class_directions
-from eigenfaces.applications.keeping import choose_dims
 from eigenfaces.applications.table import (
     KERNEL_DIMS,
-    KernelKL,
+    KernelTable,
     TableKL,
     kernel_kl,
     kl_of_matrix,
@@ -17,11 +16,12 @@ from eigenfaces.applications.table import (
 )
 from eigenfaces.arrays import Floats
 from eigenfaces.datasets.samples import SampleSet
+from eigenfaces.spectrum import Cutoff
 
 
 class TableStudy(NamedTuple):
     sets: Sequence[SampleSet]  # the training samples, then each test file's
-    transform: TableKL | KernelKL
+    transform: TableKL | KernelTable
     dims: int
     points: list[Floats]  # of each set, in the space that the directions lie in
     classes: ClassDirections | None
@@ -29,7 +29,7 @@ class TableStudy(NamedTuple):
     @property
     def has_samples(self) -> bool:
         """False where only the matrix was given."""
-        return isinstance(self.transform, KernelKL) or self.transform.mean is not None
+        return isinstance(self.transform, KernelTable) or self.transform.mean is not None
 
     @property
     def swapped_sets(self) -> list[str]:
@@ -58,7 +58,7 @@ def study_table(
 ) -> TableStudy:
     """By default, keep all of a plain transform, and the first ten components of a kernel's."""
     values = sets[0].values
-    transform: TableKL | KernelKL
+    transform: TableKL | KernelTable
     if kernel:
         transform = kernel_kl(
             values,
@@ -75,7 +75,9 @@ def study_table(
         )
     available = len(transform.eigenvalues)
     default = min(available, KERNEL_DIMS) if kernel else available
-    dims = choose_dims(transform.spectrum, available, dims, energy) or default
+    dims = (
+        Cutoff(dims, energy).count_of(transform.spectrum, available) if dims or energy else default
+    )
 
     # Directions lie among the features or, with a kernel, among its kept components.
     is_linear = isinstance(transform, TableKL)

@@ -2,7 +2,6 @@
 
 from itertools import product
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -15,7 +14,7 @@ from eigenfaces.files import Writer
     short_help="Several recognisers on the same splits.",
     epilog=options.examples(
         "compare --plot comparison.png",
-        "compare eigenfaces+40 fisherfaces lbp+none+chi2 --split random:5 --repeats 20",
+        "compare eigenfaces+40 fisherfaces+pca=40 lbp+none+chi2 --split random:5 --repeats 20",
         "compare eigenfaces eigenfaces+skip3 fisherfaces --dims 1..39 --plot curves.pdf",
         "compare --metric sqeuclidean,l1,cosine --dims 40",
     ),
@@ -23,7 +22,8 @@ from eigenfaces.files import Writer
 @click.argument("recognisers", metavar="[RECOGNISER]...", nargs=-1)
 @options.data
 @options.test_data
-@options.recipe
+@options.protocol
+@options.recogniser
 @options.plot
 @options.output_format
 @options.saved_printout
@@ -31,39 +31,55 @@ def compare(
     recognisers: tuple[str, ...],
     data: options.Data,
     test_path: Path | None,
-    recipe: options.Recipe,
+    protocol: options.Protocol,
+    keywords: options.Keywords,
     plot: Path | None,
     output_format: str,
     output: Path | None,
 ) -> None:
     """Run recognisers on the same splits, and test each one's difference from the first.
 
-    A RECOGNISER joins features, method, metric and dims with +, or is a preset. Without any, the
-    lists in --features, --method and --metric are compared, or else the standard methods.
+    A RECOGNISER joins features, method, classifier, metric, dims and NAME=VALUE with +, or is a
+    preset. Without any, the lists in the options are compared, or else the standard methods.
     """
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
     outputs.plan_printout(output, "--plot")
 
     from eigenfaces.experiments import comparison
     from eigenfaces.output.comparison import comparison_printout
+    from eigenfaces.recogniser import Recogniser
 
-    shared: dict[str, Any] = dict(recipe)
+    shared = dict(keywords)
+    listed = ("features", "method", "classifier", "metric")
     if not recognisers:
-        lists = [shared.pop(key) for key in ("preset", "features", "method", "metric")]
-        choices = [text.replace("，", ",").split(",") for text in lists if text]
-        recognisers = tuple(map("+".join, product(*choices))) if choices else comparison.STANDARD
-    elif any("," in (shared[key] or "") for key in ("features", "method", "metric")):
+        lists = {
+            key: text.replace("，", ",").split(",")
+            for key in ("preset", *listed)
+            if (text := shared.pop(key))
+        }
+        chains = {
+            "+".join(names): dict(zip(lists, names, strict=True))
+            for names in product(*lists.values())
+        }
+    elif any("," in (shared[key] or "") for key in listed):
         raise UsageError("Lists in the options take the place of named recognisers. Give only one.")
-    if len(recognisers) == 1:
-        recognisers = ("eigenfaces", *recognisers)
+    else:
+        chains = {}
 
-    sets = inputs.read_sets(data, test_path, recipe)
-    entries = comparison.compare(sets[0], recognisers, *sets[1:], **shared)
+    named: dict[str, str | Recogniser] = {
+        name: Recogniser(**own) for name, own in chains.items() if own
+    }
+    named |= {name: name for name in recognisers}
+    named = {"eigenfaces": "eigenfaces"} | named if len(named) == 1 else named
+    sets = inputs.read_sets(data, test_path, protocol)
+    entries = comparison.compare(
+        sets[0], named or comparison.STANDARD, *sets[1:], **protocol, **shared
+    )
     files: dict[Path, Writer] = {}
     if plot:
         from eigenfaces.output.score_plots import comparison_plot, curves_plot
 
-        if len(recipe["dims"] or recipe["energy"] or ()) > 1:
+        if len(keywords["dims"] or keywords["energy"] or ()) > 1:
             figure = curves_plot({entry.name: entry.curve() for entry in entries})
         else:
             figure = comparison_plot(entries)

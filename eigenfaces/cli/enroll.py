@@ -50,9 +50,9 @@ def enroll(
         guard().check_early(target)
 
     from eigenfaces.datasets.names import spelled_as
+    from eigenfaces.model import enrolment
+    from eigenfaces.model.file import load_model, write_model
     from eigenfaces.output.model import enrolment_printout
-    from eigenfaces.recognition import enrolment
-    from eigenfaces.recognition.model_file import load_model, write_model
 
     person = (name or remove or "").strip()
     with locked(target) if in_place else nullcontext():

@@ -21,7 +21,8 @@ from eigenfaces.files import Writer
 )
 @options.data
 @options.test_data
-@options.recipe
+@options.protocol
+@options.recogniser
 @options.model()
 @click.option(
     "--scores",
@@ -34,7 +35,8 @@ from eigenfaces.files import Writer
 def evaluate(
     data: options.Data,
     test_path: Path | None,
-    recipe: options.Recipe,
+    protocol: options.Protocol,
+    keywords: options.Keywords,
     model_path: Path | None,
     scores: str | None,
     plot: Path | None,
@@ -47,15 +49,18 @@ def evaluate(
     """
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
     outputs.plan_printout(output, "--plot")
-    job = inputs.read_job(data, test_path, recipe, model_path)
+    model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
+    recogniser = inputs.read_recogniser(keywords, model)
+    experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
 
     files: dict[Path, Writer] = {}
     if scores:
-        from eigenfaces.experiments.analysis import analyze_experiment
+        from eigenfaces.experiments.analysis import analyze_experiment, with_open_set
         from eigenfaces.output.scores import scores_printout
 
-        analysis = analyze_experiment(job.experiment, job.settings, job.wanted)
-        printout = scores_printout(scores, analysis, job.sets)
+        analysis = analyze_experiment(experiment, recogniser)
+        analysis = with_open_set(analysis) if scores == "open-set" else analysis
+        printout = scores_printout(scores, analysis, sets)
         if plot:
             from eigenfaces.output.score_plots import PLOTS
 
@@ -64,8 +69,8 @@ def evaluate(
         from eigenfaces.experiments.evaluation import sweep
         from eigenfaces.output.evaluation import evaluation_printout
 
-        result = sweep(job.experiment, job.settings, job.wanted)
-        printout = evaluation_printout(result, job.sets)
+        result = sweep(experiment, recogniser)
+        printout = evaluation_printout(result, sets)
         if plot:
             from eigenfaces.output.plots import rate_plot
 

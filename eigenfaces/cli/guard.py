@@ -145,7 +145,7 @@ def _has(path: Path, signature: bytes) -> bool:
 
 
 def _enrolled_in(path: Path) -> str:
-    from eigenfaces.recognition.model_file import enrolled_people
+    from eigenfaces.model.file import enrolled_people
 
     try:
         enrolled = enrolled_people(path)

@@ -44,8 +44,8 @@ def identify(
     outputs.plan_beside_pictures(sheet, ".png")
     outputs.plan_printout(output, "--sheet")
 
+    from eigenfaces.model import identification
     from eigenfaces.output.identification import identification_printout
-    from eigenfaces.recognition import identification
 
     model = inputs.read_model(model_path)
     faces = inputs.read_photos(photos, model)

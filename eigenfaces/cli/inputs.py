@@ -5,65 +5,54 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING
 
 from eigenfaces.choices import parse_split
 from eigenfaces.cli.guard import guard
-from eigenfaces.cli.options import Data, Recipe
+from eigenfaces.cli.options import Data, Keywords, Protocol
 from eigenfaces.cli.outputs import note
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.output.text import counted
-from eigenfaces.recognition.presets import Recogniser
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.experiment import Experiment
-    from eigenfaces.recognition.dimensions import Wanted
-    from eigenfaces.recognition.model import Model
-    from eigenfaces.recognition.settings import Settings
+    from eigenfaces.model.model import Model
+    from eigenfaces.recogniser import Recogniser
 
 
-class Job(NamedTuple):
-    """All that the data, split and recogniser options say."""
+def read_recogniser(keywords: Keywords, model: Model | None = None) -> Recogniser:
+    """Return what the options ask for, or the model's, at the dims that they ask for."""
+    from eigenfaces.recogniser import Recogniser
 
-    sets: list[FaceSet]
-    experiment: Experiment
-    settings: Settings
-    wanted: Wanted
+    if model:
+        return model.recogniser.but(dims=keywords["dims"], energy=keywords["energy"])
+    recogniser = Recogniser(**keywords)
+    recogniser.steps()  # A slip is reported before any image is read.
+    return recogniser
 
 
-def read_job(
+def read_experiment(
     data: Data,
     test_path: Path | None,
-    recipe: Recipe,
-    model_path: Path | None = None,
+    protocol: Protocol,
+    model: Model | None = None,
     *,
     must_test: bool = True,
-) -> Job:
-    from eigenfaces.experiments.experiment import plan_experiment, plan_for_model
-    from eigenfaces.recognition.settings import choose_settings
+) -> tuple[Experiment, list[FaceSet]]:
+    """Return the experiment, and the sets that it is drawn from as they were read."""
+    from eigenfaces.experiments.experiment import plan_experiment
 
-    wanted = wanted_dims(recipe)
-    if model_path:
-        model = read_model(model_path, recipe)
-        if recipe["repeats"] not in (None, 1):
+    if model:
+        from eigenfaces.model.training import plan_for_model
+
+        if protocol["repeats"] not in (None, 1):
             raise UsageError("A model has one split. Leave out --repeats, or --model.")
         faces = read_faces_for(model, data, test_path)
-        return Job([faces], plan_for_model(model, faces), model.settings, wanted)
-
-    settings = choose_settings(_recogniser(recipe))
-    sets = read_sets(data, test_path, recipe)
-    protocol = recipe["split"], recipe["repeats"], recipe["seed"]
-    experiment = plan_experiment(
-        sets[0], sets[1] if test_path else None, *protocol, must_test=must_test
-    )
-    return Job(sets, experiment, settings, wanted)
-
-
-def wanted_dims(recipe: Recipe) -> Wanted:
-    from eigenfaces.recognition.dimensions import Wanted
-
-    return Wanted.parse(recipe["dims"], recipe["energy"])
+        return plan_for_model(model, faces), [faces]
+    sets = read_sets(data, test_path, protocol)
+    test_faces = sets[1] if test_path else None
+    return plan_experiment(sets[0], test_faces, **protocol, must_test=must_test), sets
 
 
 def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = False) -> FaceSet:
@@ -93,13 +82,13 @@ def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = Fa
     return faces
 
 
-def read_sets(data: Data, test_path: Path | None, recipe: Recipe) -> list[FaceSet]:
+def read_sets(data: Data, test_path: Path | None, protocol: Protocol) -> list[FaceSet]:
     """Return --data, and then --test-data if it is given."""
     import numpy as np
 
-    is_by_index = recipe["split"] and parse_split(recipe["split"]).kind == "files"
+    is_by_index = protocol["split"] and parse_split(protocol["split"]).kind == "files"
     if is_by_index:
-        guard().protect(str(recipe["split"]))
+        guard().protect(str(protocol["split"]))
     if is_by_index and (data["people"] or data["exclude"] or data["min_images"]):
         raise UsageError(
             "Index files count all the images. Leave out --people, --exclude and --min-images."
@@ -125,23 +114,28 @@ def read_faces_for(model: Model, data: Data, test_path: Path | None) -> FaceSet:
     return read_faces(data | {"size": size}, model.gallery.people)
 
 
-def read_model(path: Path, recipe: Recipe | None = None) -> Model:
+def read_model(path: Path, split: str | None = None, keywords: Keywords | None = None) -> Model:
     """Load the model, refusing an option that asks for other training than it had."""
-    from dataclasses import asdict
-
     from eigenfaces.datasets.names import portable
-    from eigenfaces.recognition.model_file import load_model
-    from eigenfaces.recognition.settings import spelled_out
+    from eigenfaces.model.file import load_model
+    from eigenfaces.output.conditions import settings_record
+    from eigenfaces.recogniser import Recogniser
 
     guard().protect(path)
     model = load_model(path)
-    if recipe:
-        asked = spelled_out(_recogniser(recipe)) | {
-            "split": portable(recipe["split"] or model.split)
-        }
-        has = asdict(model.settings) | {"split": portable(model.split)}
-        if differing := [name for name, value in asked.items() if value != has[name]]:
-            option = "--no-center" if differing[0] == "center" else f"--{differing[0]}"
+    asked = Recogniser(**(keywords or {}) | {"dims": None, "energy": None}).asked()
+    asked |= {key.rpartition(".")[2]: value for key, value in asked.pop("set", {}).items()}
+    asked["split"] = portable(split or model.split)
+    has = settings_record(model.recogniser.steps_) | {"split": portable(model.split)}
+    for name, value in asked.items():
+        if value != has.get(name) and str(value).lower() != has.get(name):
+            option = (
+                "--no-center"
+                if name == "center"
+                else f"--{name}"
+                if name in (*(keywords or ()), "split")
+                else name
+            )
             raise UsageError(
                 f"{path} was trained with another {option}. "
                 "Leave that choice out, or give it to `eigenfaces train`."
@@ -177,7 +171,7 @@ def read_photos(arguments: Sequence[str], model: Model) -> FaceSet:
 
 
 def note_weak_thresholds(model: Model) -> None:
-    from eigenfaces.recognition.thresholds import FEWEST_PEOPLE
+    from eigenfaces.model.thresholds import FEWEST_PEOPLE
 
     if model.thresholds.n_people < FEWEST_PEOPLE:
         strictness = (
@@ -194,8 +188,3 @@ def _note_reading(faces: FaceSet, with_skipped: bool = True) -> None:
         note(remark)
     if with_skipped and (skipped := list(faces.reading.skipped)):
         note(f"Skipped {counted(len(skipped), 'file')} in {faces.source}: {first_few(skipped)}.")
-
-
-def _recogniser(recipe: Recipe) -> Recogniser:
-    keys = Recogniser.__annotations__
-    return cast(Recogniser, {key: value for key, value in recipe.items() if key in keys})

@@ -11,20 +11,22 @@ import click
 from eigenfaces.choices import (
     DEFAULT_FALSE_ACCEPT,
     DEFAULT_SPLIT,
+    DEFAULT_STEPS,
     KERNELS,
+    METRICS,
+    PRESETS,
+    STEPS,
     Size,
     parse_dims,
     parse_encoding,
     parse_energy,
     parse_false_accept,
+    parse_setting,
     parse_size,
     parse_split,
 )
 from eigenfaces.cli.guard import guard
 from eigenfaces.errors import UsageError
-from eigenfaces.recognition.metrics import METRICS
-from eigenfaces.recognition.plugins import FEATURES, METHODS
-from eigenfaces.recognition.presets import PRESETS, Recogniser
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -53,14 +55,15 @@ class Data(Tables):
     label_column: str | None
 
 
-class Recipe(Recogniser):
-    """The keyword arguments of `evaluate`; None where the option was not given."""
+class Protocol(TypedDict):
+    """Which images train; None where the option was not given."""
 
-    dims: list[int] | None
-    energy: list[float] | None
     split: str | None
     repeats: int | None
     seed: int | None
+
+
+Keywords = dict[str, Any]  # those of a Recogniser
 
 
 def examples(*commands: str) -> str:
@@ -114,13 +117,13 @@ def _parse_path(text: str) -> Path:
     return Path(os.path.expanduser(text))
 
 
-def _bundle(name: str, keys: type, *options: Decorator) -> Decorator:
+def _bundle(name: str, keys: Iterable[str], *options: Decorator) -> Decorator:
     """Add several options, and hand their values to the command as one dictionary."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def bundled(**values: Any) -> Any:
-            bundle = {key: values.pop(key) for key in keys.__annotations__}
+            bundle = {key: values.pop(key) for key in keys}
             return command(**values, **{name: bundle})
 
         decorated: Command = bundled
@@ -153,7 +156,7 @@ _TABLE_OPTIONS = (
     ),
 )
 
-tables = _bundle("tables", Tables, *_TABLE_OPTIONS)
+tables = _bundle("tables", Tables.__annotations__, *_TABLE_OPTIONS)
 
 label_column = click.option(
     "--label-column", metavar="COLUMN", help="A table's labels: a heading, a number, or last."
@@ -161,7 +164,7 @@ label_column = click.option(
 
 data = _bundle(
     "data",
-    Data,
+    Data.__annotations__,
     path_option(
         "--data",
         "path",
@@ -213,9 +216,9 @@ no_center = click.option(
     help="Keep the mean in.",
 )
 
-recipe = _bundle(
-    "recipe",
-    Recipe,
+protocol = _bundle(
+    "protocol",
+    Protocol.__annotations__,
     parsed_option(
         "--split",
         parse=lambda text: parse_split(text).text,
@@ -230,6 +233,11 @@ recipe = _bundle(
         metavar="N",
         help="For the random splits.  [default: 0]",
     ),
+)
+
+recogniser = _bundle(
+    "keywords",
+    ("dims", "energy", "preset", *STEPS, "kernel", "metric", "neighbors", "skip", "center", "set"),
     parsed_option(
         "--dims",
         parse=parse_dims,
@@ -244,8 +252,15 @@ recipe = _bundle(
         help="In place of --dims, keep this share of the energy: 0.95 or 0.8,0.9.",
     ),
     _named("--preset", PRESETS, "the textbook recogniser"),
-    _named("--features", FEATURES, "pixels"),
-    _named("--method", METHODS, "eigenfaces"),
+    *(
+        click.option(
+            f"--{role}",
+            metavar="NAME",
+            help=f"{', '.join(names)}; or your own, as FILE.py:Class or module:Class.  "
+            f"[default: {DEFAULT_STEPS[role]}]",
+        )
+        for role, names in STEPS.items()
+    ),
     _named("--kernel", KERNELS, "rbf; for --method kernel"),
     _named("--metric", METRICS, "sqeuclidean"),
     click.option(
@@ -253,6 +268,13 @@ recipe = _bundle(
     ),
     click.option("--skip", type=int, metavar="N", help="Leave out the N leading components."),
     no_center,
+    click.option(
+        "--set",
+        metavar="NAME=VALUE",
+        multiple=True,
+        callback=lambda _, __, texts: dict(map(parse_setting, texts)) or None,
+        help="A parameter of a step, such as pca=40. May be repeated.",
+    ),
 )
 
 false_accept = parsed_option(

@@ -13,7 +13,7 @@ from eigenfaces.errors import UsageError
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
-    from eigenfaces.recognition.model import Model
+    from eigenfaces.model.model import Model
 
 
 @click.command(
@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 @click.argument("photo", required=False)
 @options.data
 @options.test_data
-@options.recipe
+@options.protocol
+@options.recogniser
 @options.model()
 @options.output_format
 @options.output("FILE", "The PNG to write.  [default: reconstruction.png]")
@@ -35,7 +36,8 @@ def reconstruct(
     photo: str | None,
     data: options.Data,
     test_path: Path | None,
-    recipe: options.Recipe,
+    protocol: options.Protocol,
+    keywords: options.Keywords,
     model_path: Path | None,
     output_format: str,
     output: Path | None,
@@ -47,24 +49,24 @@ def reconstruct(
     """
     output = outputs.plan_output(output, "reconstruction.png", ".png")
 
-    from eigenfaces.experiments import overlap, training
+    from eigenfaces.datasets.duplicates import mask_of_images_in
+    from eigenfaces.model import reconstruction, training
     from eigenfaces.output.face_sheets import reconstruction_sheet
     from eigenfaces.output.reconstruction import reconstruction_printout
-    from eigenfaces.recognition import reconstruction
 
     if model_path:
-        model = inputs.read_model(model_path, recipe)
+        model = inputs.read_model(model_path, protocol["split"], keywords)
         unseen = model.gallery.select(slice(0))
         if test_path or any(data.values()):
             faces = inputs.read_faces_for(model, data, test_path)
-            unseen = faces.select(~overlap.mask_of_images_in(model.gallery, faces))
+            unseen = faces.select(~mask_of_images_in(model.gallery, faces))
     else:
-        job = inputs.read_job(data, test_path, recipe, must_test=False)
-        model = training.train_on(job.experiment, job.settings, job.wanted)
-        unseen = job.experiment.held_out
+        recogniser = inputs.read_recogniser(keywords)
+        experiment, _ = inputs.read_experiment(data, test_path, protocol, must_test=False)
+        model, unseen = training.fit_model(experiment, recogniser), experiment.held_out
 
     results = reconstruction.reconstruct(
-        model, _choose(photo, model, unseen), dims=recipe["dims"], energy=recipe["energy"]
+        model, _choose(photo, model, unseen), dims=keywords["dims"], energy=keywords["energy"]
     )
     sheet = outputs.sheet_writer(reconstruction_sheet(results), [photo or ""])
     outputs.deliver(reconstruction_printout(results), output_format, files={output: sheet})

@@ -19,14 +19,16 @@ from eigenfaces.cli.guard import guard
 )
 @options.data
 @options.test_data
-@options.recipe
+@options.protocol
+@options.recogniser
 @options.model()
 @options.output_format
 @options.output("FILE", "The page to write.  [default: report.html]")
 def report(
     data: options.Data,
     test_path: Path | None,
-    recipe: options.Recipe,
+    protocol: options.Protocol,
+    keywords: options.Keywords,
     model_path: Path | None,
     output_format: str,
     output: Path | None,
@@ -38,21 +40,24 @@ def report(
     output = outputs.plan_output(output, "report.html", ".html", ".htm")
 
     from eigenfaces.experiments.evaluation import sweep
-    from eigenfaces.experiments.study import study_of
+    from eigenfaces.model.study import study_of
     from eigenfaces.output.evaluation import evaluation_printout
     from eigenfaces.output.report import REPORT_SIGNATURE, report_page
 
     guard().signature = REPORT_SIGNATURE
-    job = inputs.read_job(data, test_path, recipe, model_path)
-    job.experiment.check_one_size()
+    model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
+    recogniser = inputs.read_recogniser(keywords, model)
+    experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
+    experiment.check_one_size()
     guard().check_early(output)
-    result = sweep(job.experiment, job.settings, job.wanted)
-    paths = [data["path"], test_path, model_path, output, recipe["split"]]
+    result = sweep(experiment, recogniser)
+    paths = [data["path"], test_path, model_path, output, protocol["split"]]
+    paths += [str(keywords[role]) for role in ("features", "method", "classifier")]
     arguments = [_portable(argument, paths) for argument in click.get_current_context().obj]
-    study = study_of(replace(result, experiment=job.experiment.portable()))
-    page = report_page(study, [s.portable() for s in job.sets], outputs.command_line(*arguments))
+    study = study_of(replace(result, experiment=experiment.portable()), model)
+    page = report_page(study, [s.portable() for s in sets], outputs.command_line(*arguments))
     files = {output: lambda file: file.write(page)}
-    outputs.deliver(evaluation_printout(result, job.sets), output_format, files=files)
+    outputs.deliver(evaluation_printout(result, sets), output_format, files=files)
 
 
 def _portable(argument: str, paths: list[Path | str | None]) -> str:

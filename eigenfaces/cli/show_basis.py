@@ -18,7 +18,8 @@ _DEFAULT_COUNT = 16
 )
 @options.data
 @options.test_data
-@options.recipe
+@options.protocol
+@options.recogniser
 @options.model()
 @click.option(
     "--count",
@@ -31,7 +32,8 @@ _DEFAULT_COUNT = 16
 def show_basis(
     data: options.Data,
     test_path: Path | None,
-    recipe: options.Recipe,
+    protocol: options.Protocol,
+    keywords: options.Keywords,
     model_path: Path | None,
     count: int | None,
     output_format: str,
@@ -44,20 +46,21 @@ def show_basis(
     output = output or Path("basis")
     guard().plan_folder(output)
 
-    from eigenfaces.experiments.training import train_on
+    from eigenfaces.model.training import fit_model
     from eigenfaces.output.basis import EIGENFACE_FILES, basis_files
     from eigenfaces.output.model import basis_printout
 
-    if count and not (recipe["dims"] or recipe["energy"]):
-        recipe["dims"] = [count]
+    if count and not (keywords["dims"] or keywords["energy"]):
+        keywords["dims"] = [count]
     if model_path:
-        model = inputs.read_model(model_path, recipe)
+        model = inputs.read_model(model_path, protocol["split"], keywords)
         if test_path or any(data.values()):
             outputs.note(f"The basis is that of {model_path}; the data was not read.")
     else:
-        job = inputs.read_job(data, test_path, recipe, must_test=False)
-        model = train_on(job.experiment, job.settings, job.wanted)
-    kept = model.choose_dims(inputs.wanted_dims(recipe))[-1]
+        recogniser = inputs.read_recogniser(keywords)
+        experiment, _ = inputs.read_experiment(data, test_path, protocol, must_test=False)
+        model = fit_model(experiment, recogniser)
+    kept = model.choose_dims(keywords["dims"], keywords["energy"])[-1]
     if count and count > kept:
         raise UsageError(
             f"--count {count} is more than the {kept} dimensions kept. "

@@ -21,7 +21,8 @@ from eigenfaces.files import Writer
 )
 @options.data
 @options.test_data
-@options.recipe
+@options.protocol
+@options.recogniser
 @options.false_accept
 @options.path_option(
     "--export",
@@ -33,7 +34,8 @@ from eigenfaces.files import Writer
 def train(
     data: options.Data,
     test_path: Path | None,
-    recipe: options.Recipe,
+    protocol: options.Protocol,
+    keywords: options.Keywords,
     false_accept: float | None,
     export: Path | None,
     output_format: str,
@@ -44,16 +46,18 @@ def train(
     if export:
         guard().plan_folder(export)
 
-    from eigenfaces.experiments.training import train_on
+    from eigenfaces.model.file import write_model
+    from eigenfaces.model.training import train_on
     from eigenfaces.output.export import MATRIX_FILES, MATRIX_SIGNATURE, matrix_files
     from eigenfaces.output.model import training_printout
-    from eigenfaces.recognition.model_file import write_model
 
     guard().signature = b"|".join([MODEL_SIGNATURE, MATRIX_SIGNATURE])
-    sets, experiment, settings, wanted = inputs.read_job(data, test_path, recipe, must_test=False)
+    recogniser = inputs.read_recogniser(keywords)
+    if export and hasattr(recogniser.steps()["method"], "solver"):  # It lists every eigenvalue.
+        recogniser.set = {**(recogniser.set or {}), "method.solver": "full"}
+    experiment, sets = inputs.read_experiment(data, test_path, protocol, must_test=False)
     guard().check_early(output)
-    wanted = wanted._replace(all_eigenvalues=bool(export))
-    model = train_on(experiment, settings, wanted, false_accept or DEFAULT_FALSE_ACCEPT)
+    model = train_on(experiment, recogniser, false_accept or DEFAULT_FALSE_ACCEPT)
     inputs.note_weak_thresholds(model)
     matrices = matrix_files(model, experiment.held_out, export) if export else {}
     # The model goes last, so that it is never missing, even for a moment.

@@ -3,7 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator
 
-from eigenfaces.arrays import Pixels
+import numpy as np
+
+from eigenfaces.arrays import Mask, Pixels
 from eigenfaces.datasets.faces import FaceSet
 
 
@@ -22,6 +24,18 @@ def copies_between(known: Pixels, new: Pixels) -> Iterator[tuple[list[int], list
     for group in identical_groups(known, new):
         n_known = bisect_left(group, len(known))
         yield group[:n_known], [place - len(known) for place in group[n_known:]]
+
+
+def mask_of_images_in(gallery: FaceSet, faces: FaceSet) -> Mask:
+    """Mark the faces that are the gallery's own. Pixels decide, as files get moved and renamed.
+
+    Each gallery image accounts for one face, so a further copy is tested, as in a direct split.
+    """
+    own = np.zeros(len(faces), bool)
+    for known, copies in copies_between(gallery.rows, faces.rows):
+        names = set(gallery.names[known].tolist())
+        own[sorted(copies, key=lambda place: faces.names[place] not in names)[: len(known)]] = True
+    return own
 
 
 def people_sharing_images(faces: FaceSet) -> list[list[str]]:

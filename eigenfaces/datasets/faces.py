@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,7 @@ class Reading(NamedTuple):
     """How a set was read."""
 
     labels_found_by: str = "the caller"
-    skipped: Mapping[str, str] = MappingProxyType({})  # why, by the name of the file
+    skipped: Mapping[str, str] = {}
     files: tuple[str, ...] = ()  # the paths of the images, for outputs to keep clear of
     resized: bool = False
     notes: tuple[str, ...] = ()  # whatever else the user should know of it

@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import cycle, product
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from eigenfaces.errors import DataError
+from eigenfaces.classifiers.nearest import NearestNeighbour
+from eigenfaces.errors import DataError, EigenfacesError, UsageError
 from eigenfaces.experiments.evaluation import Evaluation, Score, Tally
 from eigenfaces.experiments.splits import Split
-from eigenfaces.recognition.dimensions import Wanted
+from eigenfaces.steps import blaming, is_ours, name_of
 
 if TYPE_CHECKING:
-    from eigenfaces.arrays import Floats, Integers, Mask
+    from eigenfaces.arrays import Floats, Integers, Mask, Samples
     from eigenfaces.experiments.experiment import Experiment
-    from eigenfaces.recognition.settings import Settings
-    from eigenfaces.recognition.trial import Trial
+    from eigenfaces.recogniser import Recogniser
 
 _STRANGER_GROUPS = 5
 _FEWEST_FOR_OPEN_SET = 3
@@ -42,7 +42,7 @@ class Curve(NamedTuple):
 
 
 class Mistake(NamedTuple):
-    image: int  # both are places in the experiment's faces
+    image: int  # both are indices in the experiment's faces
     taken_for: int
     times: int
 
@@ -52,7 +52,9 @@ class _Tests(NamedTuple):
 
     images: Integers
     taken_for: Integers
-    to_people: Floats  # (n_tests, n_people): the distance to each person's nearest image
+    # (n_tests, n_people): the distance to each person's nearest image, or the classifier's score
+    # negated. It has no columns if the classifier gives only names.
+    to_people: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +63,7 @@ class Analysis:
 
     evaluation: Evaluation  # with that one score
     tests: _Tests
+    open_set: Curve | None = None  # known faces named against strangers let in
 
     @property
     def people(self) -> list[str]:
@@ -71,6 +74,11 @@ class Analysis:
         return np.asarray(
             self._person_in(self.tests.images) == self._person_in(self.tests.taken_for)
         )
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether the classifier says how near each person is, as the curves need."""
+        return bool(self.tests.to_people.size)
 
     def confusion(self) -> Integers:
         """Count, for each person (row), the test images taken for each person (column)."""
@@ -94,8 +102,11 @@ class Analysis:
         distinct, times = np.unique(pairs, axis=0, return_counts=True)
         return [Mistake(*row) for row in np.column_stack([distinct, times]).tolist()]
 
-    def rank_rates(self) -> Floats:
-        """The CMC: the share of tests whose person is among the nearest 1, 2 .. people."""
+    def cmc(self) -> Floats:
+        """The cumulative match characteristic.
+
+        It is the share of tests whose person is among the nearest 1, 2 .. people.
+        """
         to_people = self.tests.to_people
         own = to_people[self._is_own_person()]
         # A tie counts against the right person, unless it was they who were named.
@@ -106,70 +117,111 @@ class Analysis:
         ranks = np.where(self.right, nearer, nearer + tied - 1)
         return np.cumsum(np.bincount(ranks, minlength=len(self.people))) / len(ranks)
 
+    rank_rates = cmc
+
     def verification(self) -> Curve:
         """The ROC when each test image claims to be each person in turn."""
         is_own = self._is_own_person()
         return _curve(self.tests.to_people[is_own], self.tests.to_people[~is_own])
 
-    @cached_property
-    def open_set(self) -> Curve:
-        """Known faces named against strangers let in, refitting without each group of people."""
-        experiment, settings = self.evaluation.experiment, self.evaluation.settings
-        tested = set(self._person_in(self.tests.images).tolist())
-        if experiment.model or len(tested) < _FEWEST_FOR_OPEN_SET:
-            raise DataError(
-                "Open-set scores refit the recogniser with some people left out. "
-                f"Test at least {_FEWEST_FOR_OPEN_SET} people, and leave out --model."
-            )
-        groups = experiment.faces.person_numbers % min(_STRANGER_GROUPS, len(self.people))
-        splits = _with_strangers(experiment, groups)
-        fewer = self.evaluation.wanted._replace(or_fewer=True)
-        without = analyze_experiment(experiment._replace(splits=splits), settings, fewer)
-        nearest = without.tests.to_people.min(axis=1)
-        is_stranger = np.isinf(without.tests.to_people[without._is_own_person()])
-        if is_stranger.all() or not is_stranger.any():
-            raise DataError("--scores open-set needs test images of more people. Add some.")
-        return _curve(np.where(without.right, nearest, np.inf)[~is_stranger], nearest[is_stranger])
-
-    def _person_in(self, places: Integers) -> Integers:
-        return self.evaluation.experiment.faces.person_numbers[places]
+    def _person_in(self, indices: Integers) -> Integers:
+        return self.evaluation.experiment.faces.person_numbers[indices]
 
     def _is_own_person(self) -> Mask:
+        if not self.has_scores:
+            raise UsageError(
+                f"{name_of('classifier', self.evaluation.steps['classifier'])} gives only "
+                "names, and "
+                "this curve needs scores. Give it decision_function() or predict_proba()."
+            )
         return np.asarray(
             self._person_in(self.tests.images)[:, None] == np.arange(len(self.people))
         )
 
 
-def analyze(evaluation: Evaluation, dims: int | None = None) -> Analysis:
-    """Look closely at an evaluation's recogniser, by default at the end of its sweep."""
-    wanted = evaluation.wanted if dims is None else Wanted.parse(dims, None)
-    return analyze_experiment(evaluation.experiment, evaluation.settings, wanted)
+def analyze(evaluation: Evaluation, dims: int | None = None, *, open_set: bool = True) -> Analysis:
+    """Look closely at an evaluation's recogniser, by default at the end of its sweep.
+
+    The `open_set` curve takes about five more fits for each split, if the experiment allows them.
+    """
+    recogniser = evaluation.recogniser
+    recogniser = recogniser if dims is None else recogniser.but(dims=dims, energy=None)
+    # The end of a sweep that has run already may lie below the dims that were asked for.
+    analysis = analyze_experiment(evaluation.experiment, recogniser, or_fewer=dims is None)
+    with suppress(EigenfacesError):
+        return with_open_set(analysis) if open_set else analysis
+    return analysis
 
 
-def analyze_experiment(experiment: Experiment, settings: Settings, wanted: Wanted) -> Analysis:
+def analyze_experiment(
+    experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool = False
+) -> Analysis:
     """Look at the most dimensions that are asked for; the best would be picked on the test set."""
     experiment.check_one_size()
     people = experiment.faces.person_numbers
 
-    def look(split: Split, trial: Trial) -> tuple[Tally, _Tests]:
-        matcher, dims, train = trial.matcher, trial.sweep[-1], split.train
-        order = np.argsort(matcher.people, kind="stable")
-        present, starts = np.unique(matcher.people[order], return_index=True)
-
-        def summed_up(distances: Floats) -> tuple[Integers, Floats]:
-            to_each_person = np.minimum.reduceat(distances[:, order], starts, axis=1)
-            return train[matcher.choose(distances)], to_each_person
-
-        chosen, nearest = zip(*matcher.in_batches(trial.probes, summed_up, dims), strict=True)
-        to_people = np.full((len(trial.probes), people.max() + 1), np.inf)
-        to_people[:, present] = np.vstack(nearest)
-        tests = _Tests(split.test, np.concatenate(chosen), to_people)
+    def look(split: Split, fitted: Recogniser, probes: Samples) -> tuple[Tally, _Tests]:
+        dims = fitted.sweep_[-1]
+        if dims < fitted.dims_:  # A model may keep more than are asked for.
+            fitted = fitted.cut_to(dims)
+        chosen, to_classes = _matches(fitted, probes[:, : fitted.width_])
+        to_people = np.full((len(probes), (people.max() + 1) * (to_classes is not None)), np.inf)
+        if to_classes is not None:
+            to_people[:, fitted.classes_] = to_classes
+        tests = _Tests(split.test, split.train[chosen], to_people)
         correct = int((people[tests.images] == people[tests.taken_for]).sum())
-        return Tally(dims, float(trial.energies[dims - 1]), correct, len(to_people)), tests
+        return Tally.of(fitted, dims, correct, len(probes)), tests
 
-    tallies, tests = zip(*experiment.run(settings, wanted, look), strict=True)
-    evaluation = Evaluation(experiment, settings, wanted, (Score.of(tallies),))
+    results, steps = experiment.run(recogniser, look, or_fewer=or_fewer)
+    tallies, tests = zip(*results, strict=True)
+    evaluation = Evaluation(experiment, recogniser, steps, (Score.of(tallies),))
     return Analysis(evaluation, _Tests(*map(np.concatenate, zip(*tests, strict=True))))
+
+
+def with_open_set(analysis: Analysis) -> Analysis:
+    """Add the open-set curve, by fitting again without each group of people in turn."""
+    experiment = analysis.evaluation.experiment
+    if experiment.fitted or analysis._is_own_person().any(axis=0).sum() < _FEWEST_FOR_OPEN_SET:
+        raise DataError(
+            "Open-set scores refit the recogniser with some people left out. "
+            f"Test at least {_FEWEST_FOR_OPEN_SET} people, and leave out --model."
+        )
+    groups = experiment.faces.person_numbers % min(_STRANGER_GROUPS, len(analysis.people))
+    fewer = experiment._replace(splits=_with_strangers(experiment, groups))
+    without = analyze_experiment(fewer, analysis.evaluation.recogniser, or_fewer=True)
+    nearest = without.tests.to_people.min(axis=1)
+    is_stranger = np.isinf(without.tests.to_people[without._is_own_person()])
+    if is_stranger.all() or not is_stranger.any():
+        raise DataError("--scores open-set needs test images of more people. Add some.")
+    named = np.where(without.right, nearest, np.inf)[~is_stranger]
+    return replace(analysis, open_set=_curve(named, nearest[is_stranger]))
+
+
+def _matches(fitted: Recogniser, probes: Samples) -> tuple[Integers, Floats | None]:
+    """Return the training image that each probe is taken for, and how far it is from each class."""
+    classifier = fitted.classifier_
+    if is_ours(classifier) and isinstance(classifier, NearestNeighbour):
+        order = np.argsort(classifier.class_of_, kind="stable")
+        starts = np.searchsorted(classifier.class_of_[order], range(len(classifier.classes_)))
+        batches = classifier.in_batches(
+            probes,
+            lambda d: (classifier.choose(d), np.minimum.reduceat(d[:, order], starts, axis=1)),
+        )
+        chosen, to_classes = map(np.concatenate, zip(*batches, strict=True))
+        return chosen, to_classes
+
+    # Any other classifier names a person, who is shown by their nearest image.
+    [named] = fitted.sweep(probes, [fitted.dims_])
+    distances = NearestNeighbour().fit(fitted.points_, fitted.labels_).distances(probes)
+    chosen = np.where(fitted.labels_ == named[:, None], distances, np.inf).argmin(axis=1)
+    for name in "decision_function", "predict_proba":
+        if hasattr(classifier, name):
+            with blaming(classifier, name):
+                scores = np.asarray(getattr(classifier, name)(probes.astype(np.float64)), float)
+                scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
+                if scores.shape == (len(probes), len(fitted.classes_)):
+                    return chosen, -scores
+    return chosen, None
 
 
 def _with_strangers(experiment: Experiment, groups: Integers) -> list[Split]:

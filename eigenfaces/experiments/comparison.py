@@ -3,35 +3,37 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from eigenfaces.choices import KERNELS
+from eigenfaces.choices import DEFAULT_STEPS, KERNELS, METRICS, PRESETS, STEPS, parse_setting
 from eigenfaces.errors import UsageError
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.analysis import Analysis, analyze_experiment
 from eigenfaces.experiments.evaluation import Evaluation, Score, sweep
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.progress import track
-from eigenfaces.recognition.dimensions import Wanted
-from eigenfaces.recognition.metrics import METRICS
-from eigenfaces.recognition.plugins import FEATURES, METHODS, load_method
-from eigenfaces.recognition.presets import PRESETS, Recogniser
-from eigenfaces.recognition.settings import Settings, choose_settings, spelled_out
+from eigenfaces.recogniser import OPTIONS, Recogniser
+from eigenfaces.steps import find_step, load_step, name_of, params_of
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
-
-    from eigenfaces.choices import Dims, Energy
     from eigenfaces.datasets.faces import FaceSet
 
-STANDARD = ("eigenfaces", "fisherfaces", "2dpca", "kernel", "none", "lbp+none+chi2", "accurate")
+STANDARD = (
+    "eigenfaces",
+    "fisherfaces",
+    "rlda",
+    "2dpca",
+    "kernel",
+    "none",
+    "lbp+none+chi2",
+    "accurate",
+)
 
-_WORDS = {
+_WORDS: dict[str, Container[object]] = {
     "preset": PRESETS,
-    "features": FEATURES,
-    "method": METHODS,
+    **STEPS,
     "metric": METRICS,
     "kernel": KERNELS,
 }
@@ -41,6 +43,7 @@ _WORDS = {
 class Entry:
     name: str
     evaluation: Evaluation
+    or_fewer: bool
     p_value: float | None  # of the difference from the first entry
 
     @property
@@ -49,69 +52,119 @@ class Entry:
 
     def curve(self) -> Evaluation:
         """Score the recogniser at each of the dims asked for, and not only at the largest."""
-        return sweep(self.evaluation.experiment, self.evaluation.settings, self.evaluation.wanted)
+        return sweep(self.evaluation.experiment, self.evaluation.recogniser, or_fewer=self.or_fewer)
 
 
 def compare(
     faces: FaceSet,
-    recognisers: Sequence[str] = STANDARD,
+    recognisers: Sequence[str | Recogniser] | Mapping[str, str | Recogniser] = STANDARD,
     test_faces: FaceSet | None = None,
     *,
-    dims: Dims | None = None,
-    energy: Energy | None = None,
     split: str | None = None,
     repeats: int | None = None,
     seed: int | None = None,
-    **shared: Unpack[Recogniser],
+    **shared: Any,
 ) -> list[Entry]:
-    """Run recognisers named like `"fisherfaces"` or `"lbp+eigenfaces+cosine+40"`.
+    """Run `Recogniser`s, or those named like `"fisherfaces+pca=40"` or `"lbp+cosine+40"`.
 
-    Each keeps the largest of `dims`, or all it has if fewer, so nothing is picked on the test set.
+    What one leaves unsaid comes from the `shared` keywords, where they apply. Each keeps the
+    largest of `dims`, or all it has if fewer, so nothing is picked on the test set.
     """
     if isinstance(recognisers, str) or len(recognisers) < 2:
         raise UsageError(
             "A comparison needs two recognisers. Name more, like eigenfaces fisherfaces."
         )
-    wanted = Wanted.parse(dims, energy)._replace(or_fewer=True)
-    recipes = [_parse_recogniser(name, shared, wanted) for name in recognisers]
     experiment = plan_experiment(faces, test_faces, split, repeats, seed)
+    if recognisers is STANDARD and experiment.splits[0].trains.sum() <= len(faces.people):
+        recognisers = [name for name in STANDARD if name != "fisherfaces"]  # It needs two of each.
+    given = list(recognisers.values() if isinstance(recognisers, Mapping) else recognisers)
+    names = list(recognisers) if isinstance(recognisers, Mapping) else list(map(_name, given))
+    owns = [_parse(each) if isinstance(each, str) else _keywords(each) for each in given]
+    common = Recogniser(**shared).asked()
+    chains = [_with_shared(own, common) for own in owns]
+    for name in common.get("set", {}):
+        if not any(name in (chain.set or {}) for chain in chains):
+            raise UsageError(f"None of the recognisers has the parameter {name!r}. Check --set.")
 
     entries: list[Entry] = []
-    for name, recipe in track(list(zip(recognisers, recipes, strict=True)), "Recognisers"):
-        analysis = analyze_experiment(experiment, *recipe)
+    for name, own, chain in track(list(zip(names, owns, chains, strict=True)), "Recognisers"):
+        analysis = analyze_experiment(experiment, chain, or_fewer="dims" not in own)
         if not entries:
             baseline = analysis
         p_value = _p_value(experiment, baseline, analysis) if entries else None
-        entries.append(Entry(name, analysis.evaluation, p_value))
+        entries.append(Entry(name, analysis.evaluation, "dims" not in own, p_value))
     return entries
 
 
-def _parse_recogniser(name: str, shared: Recogniser, wanted: Wanted) -> tuple[Settings, Wanted]:
+def _keywords(given: object) -> dict[str, Any]:
+    if isinstance(given, Recogniser):
+        return given.asked()
+    return {"method" if hasattr(given, "transform") else "classifier": given}
+
+
+def _name(given: object) -> str:
+    if isinstance(given, str):
+        return given
+    words = [
+        name_of(key, value)
+        if key in STEPS and not isinstance(value, str)
+        else f"{key}={value}"
+        if key not in _WORDS
+        else value
+        for key, value in _keywords(given).items()
+    ]
+    return "+".join(words) or "eigenfaces"
+
+
+def _parse(name: str) -> dict[str, Any]:
     own: dict[str, Any] = {}
-    for word in re.split(r"\s*\+\s*", name.strip().lower()):
-        option = next((option for option, words in _WORDS.items() if word in words), None)
-        if option is None and word.isdecimal():
-            wanted = Wanted.parse(word, None)
-        elif numbered := re.fullmatch(r"(skip|neighbors)(\d{1,9})", word):
-            own[numbered[1]] = int(numbered[2])
-        elif word == "no-center":
-            own["center"] = False
-        elif option is None or own.setdefault(option, word) != word:
+    for word in re.split(r"\s*(?<!\de)\+\s*", name.strip()):
+        value: object = word.lower()
+        key = next((option for option, words in _WORDS.items() if value in words), None)
+        if key is None and word.isdecimal():
+            key = "dims"
+        elif numbered := re.fullmatch(r"(skip|neighbors)(\d{1,9})", word.lower()):
+            key, value = numbered[1], int(numbered[2])
+        elif value == "no-center":
+            key, value = "center", False
+        elif "=" in word:
+            own["set"] = own.get("set", {}) | dict([parse_setting(word)])
+            continue
+        elif ":" in word:
+            key, value = (
+                "method" if hasattr(load_step("method", word), "transform") else "classifier",
+                word,
+            )
+        if key is None or own.setdefault(key, value) != value:
             raise UsageError(
                 f"The recogniser {name!r} is not understood at {word!r}. Join at most one each of "
-                "features, method, metric and dims with +, like lbp+eigenfaces+cosine+40, "
-                "and any of skip3, neighbors3 and no-center."
+                "features, method, classifier, metric and dims with +, "
+                "like lbp+eigenfaces+cosine+40, "
+                "and any of skip3, neighbors3, no-center and NAME=VALUE."
             )
     if "kernel" in own:
         own.setdefault("method", "kernel")
-    # What the name does not say comes from the options, where it applies.
-    asked = spelled_out(shared) | spelled_out(cast(Recogniser, own))
-    method = asked.get("method", "eigenfaces")
-    if method != "kernel":
-        asked.pop("kernel", None)
-    if not load_method(method).reduces and "skip" not in own:
-        asked.pop("skip", None)
-    return choose_settings(cast(Recogniser, asked)), wanted
+    return Recogniser(**own).asked()
+
+
+def _with_shared(own: dict[str, Any], shared: dict[str, Any]) -> Recogniser:
+    asked = shared | own
+    if "dims" in own or "energy" in own:
+        asked |= {key: own.get(key) for key in ("dims", "energy")}
+    has = {
+        role: params_of(find_step(role, asked.get(role, name)))
+        for role, name in DEFAULT_STEPS.items()
+    }
+    for name, role in OPTIONS.items():
+        if name not in has[role] and name not in own:
+            asked.pop(name, None)
+    known = {
+        key for role, params in has.items() for name in params for key in (name, f"{role}.{name}")
+    }
+    applying = {name: value for name, value in shared.get("set", {}).items() if name in known}
+    recogniser = Recogniser(**asked | {"set": applying | own.get("set", {}) or None})
+    recogniser.steps()  # A slip in the last name is reported before the first is run.
+    return recogniser
 
 
 def _p_value(experiment: Experiment, first: Analysis, second: Analysis) -> float:

@@ -3,38 +3,41 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from eigenfaces.choices import parse_dims
 from eigenfaces.experiments import statistics
-from eigenfaces.experiments.experiment import Experiment, plan_experiment, plan_for_model
-from eigenfaces.experiments.overlap import count_across
-from eigenfaces.recognition.dimensions import Wanted
-from eigenfaces.recognition.presets import Recogniser
-from eigenfaces.recognition.settings import Settings, choose_settings
+from eigenfaces.experiments.experiment import Experiment, plan_experiment
+from eigenfaces.progress import quietly, track
+from eigenfaces.recogniser import Recogniser
+from eigenfaces.steps import Step, is_nested
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from typing_extensions import Unpack
-
-    from eigenfaces.choices import Dims, Energy
+    from eigenfaces.arrays import Samples
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.splits import Split
-    from eigenfaces.recognition.model import Model
-    from eigenfaces.recognition.trial import Trial
 
 
 class Tally(NamedTuple):
     """One split's result at one number of dimensions."""
 
     dims: int
-    energy: float
+    energy: float | None
     correct: int
     total: int
+
+    @classmethod
+    def of(cls, fitted: Recogniser, dims: int, correct: int, total: int) -> Tally:
+        spectrum = fitted.spectrum_
+        energy = spectrum and float(spectrum.energies(fitted.skip_)[dims - 1])
+        # Without its last digits, which differ with the route that a fit takes.
+        return cls(dims, energy and round(energy, 11), correct, total)
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Score:
     """The result at one number of dimensions."""
 
     dims: int
-    energy: float  # the share of the training images' energy in those dimensions
+    energy: float | None  # the share in those dimensions, if the method has eigenvalues
     correct: int  # over several splits, these two are sums
     total: int
     rates: tuple[float, ...]  # of each split
@@ -53,7 +56,7 @@ class Score:
     def of(cls, tallies: Sequence[Tally], train_size: int | None = None) -> Score:
         dims, energies, corrects, totals = zip(*tallies, strict=True)
         rates = tuple(tally.correct / tally.total for tally in tallies)
-        energy = sum(energies) / len(energies)
+        energy = None if None in energies else sum(energies) / len(energies)
         # Each split may need another number of dimensions for its energy, or have another rank.
         median, differ = sorted(dims)[len(dims) // 2], len(set(dims)) > 1
         return cls(median, energy, sum(corrects), sum(totals), rates, train_size, differ)
@@ -89,8 +92,8 @@ class Evaluation:
     """One recogniser's scores over a sweep."""
 
     experiment: Experiment = field(repr=False)
-    settings: Settings
-    wanted: Wanted = field(repr=False)
+    recogniser: Recogniser  # as it was asked for
+    steps: dict[str, Step] = field(repr=False)  # as it was run, by their roles
     scores: tuple[Score, ...]
 
     @property
@@ -103,73 +106,69 @@ class Evaluation:
         """The scores of each training size; of the only one, unless sizes are swept."""
         return [list(its) for _, its in groupby(self.scores, lambda score: score.train_size)]
 
-    @cached_property
+    @property
     def n_duplicates(self) -> int:
         """How many test images, over all splits, have the very pixels of a training image."""
-        return count_across(self.experiment.faces, self.experiment.splits)
+        return self.experiment.count_duplicates()
 
 
 def evaluate(
     faces: FaceSet,
     test_faces: FaceSet | None = None,
     *,
-    dims: Dims | None = None,
-    energy: Energy | None = None,
     split: str | None = None,
     repeats: int | None = None,
     seed: int | None = None,
-    **recogniser: Unpack[Recogniser],
+    **recogniser: Any,
 ) -> Evaluation:
-    """Train on one side of each split and name each face of the other by its nearest neighbour.
+    """Fit a `Recogniser` with these keywords to one side of each split, and name the other.
 
     The default split is first:5; given `test_faces`, all of `faces` train.
-    The default sweep is 10..100, shrunk to fit the rank of the training images.
+    The default `dims` are 10..100, shrunk to fit the rank of the training images.
     """
-    settings, wanted = choose_settings(recogniser), Wanted.parse(dims, energy)
-    return sweep(plan_experiment(faces, test_faces, split, repeats, seed), settings, wanted)
+    return sweep(plan_experiment(faces, test_faces, split, repeats, seed), Recogniser(**recogniser))
 
 
-def evaluate_model(
-    model: Model, faces: FaceSet, *, dims: Dims | None = None, energy: Energy | None = None
-) -> Evaluation:
-    """Score a trained model on those of its people's faces that it was not trained on."""
-    return sweep(plan_for_model(model, faces), model.settings, Wanted.parse(dims, energy))
-
-
-def sweep(experiment: Experiment, settings: Settings, wanted: Wanted) -> Evaluation:
-    people = experiment.faces.person_numbers
-    sweeps_size = experiment.rule.sweeps_size
-
-    def tally(split: Split, trial: Trial) -> list[Tally]:
-        steps = sorted(set(trial.sweep))
-        chosen = trial.matcher.sweep(trial.probes, steps)
-        counts = (trial.matcher.people[chosen] == people[split.test]).sum(axis=1).tolist()
-        correct = dict(zip(steps, counts, strict=True))
-        energies = trial.energies
-        return [
-            Tally(d, float(energies[d - 1]), correct[d], len(trial.probes)) for d in trial.sweep
-        ]
-
+def sweep(experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool = False) -> Evaluation:
+    """Score the recogniser at each of its dims."""
+    people, sweeps_size = experiment.faces.person_numbers, experiment.rule.sweeps_size
     # One image of each person gives fewer dimensions than a sweep of sizes would ask for.
-    asked = wanted._replace(or_fewer=wanted.or_fewer or sweeps_size)
-    results = experiment.run(settings, asked, tally)
+    or_fewer = or_fewer or sweeps_size
+
+    def tally(split: Split, fitted: Recogniser, probes: Samples) -> list[Tally]:
+        dims = sorted(set(fitted.sweep_))
+        counts = (fitted.sweep(probes, dims) == people[split.test]).sum(axis=1).tolist()
+        correct = dict(zip(dims, counts, strict=True))
+        return [Tally.of(fitted, each, correct[each], len(probes)) for each in fitted.sweep_]
+
+    if recogniser.dims is None or is_nested(recogniser.steps()["method"]):
+        results, steps = experiment.run(recogniser, tally, or_fewer=or_fewer)
+    else:  # Its first components depend on how many there are, so each size has a fit of its own.
+        results = [[] for _ in experiment.splits]
+        for dims in track(parse_dims(recogniser.dims), "Dimensions"):
+            run = partial(experiment.run, score=tally, or_fewer=or_fewer)
+            more, steps = quietly(run, recogniser.but(dims=dims))
+            results = [so_far + new for so_far, new in zip(results, more, strict=True)]
+
     by_size: dict[int | None, list[list[Tally]]] = {}
     for split, tallies in zip(experiment.splits, results, strict=True):
         by_size.setdefault(split.size if sweeps_size else None, []).append(tallies)
     scores = [
-        Score.of(row, size) for size, splits in by_size.items() for row in _aligned(splits, asked)
+        Score.of(row, size)
+        for size, splits in by_size.items()
+        for row in _aligned(splits, recogniser.energy is not None, or_fewer)
     ]
-    return Evaluation(experiment, settings, wanted, tuple(dict.fromkeys(scores)))
+    return Evaluation(experiment, recogniser, steps, tuple(dict.fromkeys(scores)))
 
 
-def _aligned(splits: list[list[Tally]], wanted: Wanted) -> list[Sequence[Tally]]:
+def _aligned(splits: list[list[Tally]], by_energy: bool, or_fewer: bool) -> list[Sequence[Tally]]:
     """Return the splits' tallies row by row. Duplicates can lower a split's rank, and its sweep."""
-    if wanted.energy or all(len(tallies) == 1 for tallies in splits):
+    if by_energy or all(len(tallies) == 1 for tallies in splits):
         return list(zip(*splits, strict=False))
     by_dims = [{tally.dims: tally for tally in tallies} for tallies in splits]
     shared = [dims for dims in by_dims[0] if all(dims in each for each in by_dims)]
     rows: list[Sequence[Tally]] = [[each[dims] for each in by_dims] for dims in shared]
     all_they_have = [tallies[-1] for tallies in splits]
-    if wanted.or_fewer and Score.of(all_they_have).dims not in shared:
+    if or_fewer and Score.of(all_they_have).dims not in shared:
         rows.append(all_they_have)
     return rows

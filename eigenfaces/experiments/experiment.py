@@ -4,27 +4,24 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 
-from eigenfaces.arrays import Integers
 from eigenfaces.choices import DEFAULT_SPLIT, SplitRule, parse_split
+from eigenfaces.datasets.duplicates import identical_groups
 from eigenfaces.datasets.names import natural_key, portable, spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
-from eigenfaces.experiments.overlap import mask_of_images_in
+from eigenfaces.experiments.sharing import SharedFits
 from eigenfaces.experiments.splits import Split, make_splits
-from eigenfaces.recognition.plugins import load_method
-from eigenfaces.recognition.pool import Pool
-from eigenfaces.recognition.trial import Trial, run_trial, unreduced_trials
+from eigenfaces.steps import Step, is_ours, new_step, settings_of
 
 if TYPE_CHECKING:
+    from eigenfaces.arrays import Samples
     from eigenfaces.datasets.faces import FaceSet
-    from eigenfaces.recognition.dimensions import Wanted
-    from eigenfaces.recognition.model import Model
-    from eigenfaces.recognition.settings import Settings
+    from eigenfaces.recogniser import Recogniser
 
 Result = TypeVar("Result")
 
@@ -35,7 +32,7 @@ class Experiment(NamedTuple):
     splits: list[Split]
     repeats: int = 1
     seed: int | None = 0  # unknown for a model
-    model: Model | None = None  # if given, it stands in for fitting
+    fitted: Recogniser | None = None  # a model's, which stands in for fitting
     # Images that a model is not tried on: its own, and those of people it does not know.
     left_out_trained: int = 0
     left_out_strangers: int = 0
@@ -50,32 +47,53 @@ class Experiment(NamedTuple):
         return self._replace(faces=self.faces.portable(), rule=rule)
 
     def run(
-        self, settings: Settings, wanted: Wanted, score: Callable[[Split, Trial], Result]
-    ) -> list[Result]:
-        """Fit the recogniser afresh to every split, and return each one's score."""
-        if self.model:
-            return [score(self.splits[0], self._model_trial(self.model, wanted))]
-        self.check_neighbors(settings)
-        reused = np.arange(len(self.faces)) if len(self.splits) > 1 else None
-        pool = Pool(self.faces, settings.features, reused)
+        self,
+        recogniser: Recogniser,
+        score: Callable[[Split, Recogniser, Samples], Result],
+        *,
+        or_fewer: bool = False,
+    ) -> tuple[list[Result], dict[str, Step]]:
+        """Fit the recogniser afresh to each split, and score it on the test images' projections.
 
-        trial_of: Callable[[Integers, Integers], Trial]
-        if (
-            not load_method(settings.method).reduces
-            and pool.shares_products
-            and len(self.splits) > 3
-        ):
-            trial_of = unreduced_trials(pool, settings, wanted)
-        else:
-            trial_of = partial(run_trial, pool, settings=settings, wanted=wanted)
-        return pool.do_each(
-            lambda split: score(split, trial_of(split.train, split.test)), self.splits, "Splits"
+        Return the scores, and the steps with every parameter that all the fits agree on.
+        """
+        if self.fitted:
+            fitted, dims = copy(self.fitted), self.fitted.dims_
+            limit = f"the model has {dims} dims. Ask for less, or train again with more --dims"
+            fitted.sweep_ = fitted.choose_dims(
+                recogniser.dims, recogniser.energy, dims, or_fewer=or_fewer, limit=limit
+            )
+            return [
+                score(self.splits[0], fitted, fitted.project(self.held_out.images))
+            ], fitted.steps_
+
+        self.check_neighbors(recogniser)
+        fits = SharedFits(recogniser, self.faces, [split.trains for split in self.splits])
+        settings = []
+
+        def run_split(split: Split) -> Result:
+            fitted, probes = fits.fit(split.train, split.test, or_fewer=or_fewer)
+            settings.append(settings_of(fitted.method_))
+            return score(split, fitted, probes)
+
+        scores, method = fits.do_each(run_split, self.splits, "Splits"), fits.steps["method"]
+        if is_ours(method) and all(each == settings[0] for each in settings):
+            method = new_step(method, {name: settings[0][name] for name in settings_of(method)})
+        return scores, fits.steps | {"method": method}
+
+    def count_duplicates(self) -> int:
+        """Count, over all splits, the test images whose pixels are those of a training image."""
+        return sum(
+            int(split.tests[group].sum())
+            for group in identical_groups(self.faces.rows)
+            for split in self.splits
+            if split.trains[group].any()
         )
 
-    def check_neighbors(self, settings: Settings) -> None:
-        if settings.neighbors > (n_train := int(self.splits[0].trains.sum())):
+    def check_neighbors(self, recogniser: Recogniser) -> None:
+        if (recogniser.neighbors or 1) > (n_train := int(self.splits[0].trains.sum())):
             raise DataError(
-                f"--neighbors {settings.neighbors} is more than the {n_train} training images. "
+                f"--neighbors {recogniser.neighbors} is more than the {n_train} training images. "
                 "Ask for fewer."
             )
 
@@ -85,11 +103,6 @@ class Experiment(NamedTuple):
                 f"--split {self.rule.text} sweeps the training size, which only the rates of "
                 f"`evaluate` can show. Choose one size, such as {self.rule.kind}:5."
             )
-
-    def _model_trial(self, model: Model, wanted: Wanted) -> Trial:
-        sweep = model.choose_dims(wanted)
-        probes = model.project(self.held_out)
-        return Trial(model.matcher(), probes, sweep, model.energies)
 
 
 def plan_experiment(
@@ -109,40 +122,12 @@ def plan_experiment(
     if test_faces is None:
         splits = make_splits(faces, rule, repeats, seed, must_test)
     elif rule.kind == "all" and repeats == 1:
-        faces, splits = _joined(faces, _matched_by_name(test_faces, faces))
+        faces, splits = joined(faces, _matched_by_name(test_faces, faces))
     else:
         raise UsageError("With --test-data, all of --data trains. Leave out --split and --repeats.")
     if must_test:
-        _check_there_is_a_choice(faces)
+        check_there_is_a_choice(faces)
     return Experiment(faces, rule, splits, repeats, seed)
-
-
-def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
-    """Try a model on those of its people's faces that it was not trained on."""
-    gallery = model.gallery
-    model.check_size(faces)
-    _check_there_is_a_choice(gallery)
-    faces = replace(faces, labels=np.array(spelled_as(gallery.people, faces.labels.tolist())))
-    trained = mask_of_images_in(gallery, faces)
-    strangers = ~trained & ~np.isin(faces.labels, gallery.labels)
-    probes = faces.select(~trained & ~strangers)
-    if not probes:
-        raise DataError(
-            f"No image of {faces.source} is left to test: the model was trained on "
-            f"{trained.sum()} of them, and {strangers.sum()} are of people it does not know. "
-            f"Name other images of its people ({first_few(gallery.people)}) with --data, "
-            "or train with a --split that holds some out."
-        )
-    both, splits = _joined(gallery, probes)
-    return Experiment(
-        both,
-        SplitRule("model", text=model.split),
-        splits,
-        seed=None,
-        model=model,
-        left_out_trained=int(trained.sum()),
-        left_out_strangers=int(strangers.sum()),
-    )
 
 
 def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:
@@ -161,12 +146,12 @@ def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:
     return replace(test_faces, labels=np.array(labels))
 
 
-def _joined(gallery: FaceSet, probes: FaceSet) -> tuple[FaceSet, list[Split]]:
+def joined(gallery: FaceSet, probes: FaceSet) -> tuple[FaceSet, list[Split]]:
     trains = np.arange(len(gallery) + len(probes)) < len(gallery)
     return gallery.followed_by(probes), [Split(trains, ~trains)]
 
 
-def _check_there_is_a_choice(faces: FaceSet) -> None:
+def check_there_is_a_choice(faces: FaceSet) -> None:
     if len(faces.people) < 2:
         raise DataError(
             f"Only one person from {faces.source} is trained on, so no answer could be wrong. "

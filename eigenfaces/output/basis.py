@@ -5,13 +5,13 @@ from functools import partial
 
 import numpy as np
 
+from eigenfaces._linalg.products import weighted_sums
 from eigenfaces.arrays import Floats, Pixels
 from eigenfaces.files import Writer
+from eigenfaces.model.model import Model
 from eigenfaces.output.plots import spectrum_plot, write_plot
 from eigenfaces.output.sheets import Tile, draw_sheet, wrapped, write_image
-from eigenfaces.products import column_blocks
-from eigenfaces.recognition.model import Model
-from eigenfaces.recognition.plugins import load_features, load_method
+from eigenfaces.steps import is_ours, name_of
 
 EIGENFACE_FILES = r"eigenface-\d{3,}\.png|contact-sheet\.png|spectrum\.png"
 
@@ -24,7 +24,7 @@ def basis_files(model: Model, count: int, mark: str) -> dict[str, Writer]:
         name: partial(write_image, tile.pixels, mark=mark)
         for name, tile in zip(names, tiles, strict=False)
     }
-    if load_method(model.settings.method).reduces:
+    if model.recogniser.reduces_:
         sheet = draw_sheet(wrapped(tiles, math.ceil(math.sqrt(2 * len(tiles)))))
         files["contact-sheet.png"] = partial(write_image, sheet, mark=mark)
         files["spectrum.png"] = partial(write_plot, spectrum_plot(model.spectrum), "png", mark=mark)
@@ -36,26 +36,26 @@ def basis_tiles(model: Model, count: int) -> list[Tile]:
     trained = model.gallery.images[~model.enrolled]
     mean = (trained if len(trained) else model.gallery.images).mean(axis=0)
     tiles = [Tile(np.rint(mean).astype(np.uint8), "mean")]
-    shares = model.eigenvalues / model.spectrum.total
-    for number, axis, share in zip(
-        model.components, _as_images(model, count, mean), shares, strict=False
-    ):
-        tiles.append(Tile(_zero_as_mid_grey(axis).reshape(mean.shape), f"{number} ({share:.2%})"))
+    spectrum = model.recogniser.spectrum_
+    for index, axis in enumerate(_as_images(model, min(count, model.dims), mean)):
+        share = f" ({model.eigenvalues[index] / spectrum.total:.2%})" if spectrum else ""
+        caption = f"{model.components[index]}{share}"
+        tiles.append(Tile(_zero_as_mid_grey(axis).reshape(mean.shape), caption))
     return tiles
 
 
 def _as_images(model: Model, count: int, mean: Floats) -> Floats:
-    method = load_method(model.settings.method)
-    if not method.reduces:
+    features, method = model.recogniser.features_, model.recogniser.method_
+    if not model.recogniser.reduces_:
         return np.empty(0)
-    if method.keeps_lines:  # The part of the mean face that lies along each axis.
+    if name_of("method", method) == "2dpca":  # The part of the mean face that lies along each axis.
         return np.array([np.outer(mean @ axis, axis) for axis in model.basis[:count]])
-    if "basis" in model.arrays and load_features(model.settings.features).are_images:
+    has_axes = np.shape(getattr(method, "components_", ()))[1:] == (mean.size,)
+    if has_axes and is_ours(features) and features.are_images:
         return model.basis[:count]
     # The axis is no image, so show how the pixels vary with it. For eigenfaces that is the axis.
     weights = model.projections[:, :count] - model.projections[:, :count].mean(axis=0)
-    rows = model.gallery.rows
-    return np.hstack([weights.T @ rows[:, block] for block in column_blocks(rows.shape[1])])
+    return weighted_sums(weights, model.gallery.rows, np.zeros(mean.size))
 
 
 def _zero_as_mid_grey(axis: Floats) -> Pixels:

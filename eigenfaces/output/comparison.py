@@ -1,7 +1,6 @@
 """A comparison as text, CSV and JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.experiments.comparison import Entry
@@ -13,9 +12,7 @@ from eigenfaces.output.text import Table, facts
 
 def comparison_printout(entries: Sequence[Entry], sets: list[FaceSet]) -> Printout:
     first = entries[0]
-    methods = {
-        entry.name: conditions.recogniser_text(entry.evaluation.settings) for entry in entries
-    }
+    methods = {entry.name: conditions.recogniser_text(entry.evaluation.steps) for entry in entries}
     test = "exact McNemar test" if first.score.interval else "corrected resampled t-test"
     heading = conditions.heading(first.evaluation, sets)
     del heading["Method"]
@@ -38,7 +35,9 @@ def comparison_printout(entries: Sequence[Entry], sets: list[FaceSet]) -> Printo
         for entry in entries
     ]
     results = [
-        record | rates_by_split(entry.score) | {"settings": asdict(entry.evaluation.settings)}
+        record
+        | rates_by_split(entry.score)
+        | {"settings": conditions.settings_record(entry.evaluation.steps)}
         for record, entry in zip(records, entries, strict=True)
     ]
     document = conditions.document(first.evaluation, sets)

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from eigenfaces.choices import METRICS
 from eigenfaces.datasets.duplicates import people_sharing_images
 from eigenfaces.errors import first_few
+from eigenfaces.estimator import defaults_of
 from eigenfaces.output.text import counted
-from eigenfaces.recognition.metrics import METRICS
-from eigenfaces.recognition.plugins import load_features, load_method
+from eigenfaces.recogniser import OPTION_DEFAULTS, OPTIONS
+from eigenfaces.steps import Step, is_ours, name_of, settings_of
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.evaluation import Evaluation
     from eigenfaces.experiments.experiment import Experiment
-    from eigenfaces.recognition.settings import Settings
 
 _TUNING_NOTE = "the accurate recipe was tuned with test images of ORL, Yale A and Yale B in view"
 
@@ -69,7 +72,7 @@ def training_text(experiment: Experiment) -> str:
 def protocol_text(experiment: Experiment) -> str:
     first, n_splits = experiment.splits[0], len(experiment.splits)
     n_test = first.tests.sum()
-    if experiment.model:
+    if experiment.fitted:
         return f"a model that holds {first.trains.sum()} images, tested on {n_test} others"
     rest = "the test data" if experiment.rule.kind == "all" else "the rest"
     count = "" if experiment.rule.sweeps_size else f" ({n_test})"
@@ -77,32 +80,82 @@ def protocol_text(experiment: Experiment) -> str:
     return f"train on {training_text(experiment)}, test on {rest}{count}{again}"
 
 
-def method_text(settings: Settings) -> str:
-    method = load_method(settings.method)
-    text = f"{method.title} ({settings.kernel})" if settings.method == "kernel" else method.title
-    if settings.features != "pixels":
-        text += f" of {load_features(settings.features).title}"
-    if method.reduces:
-        text += f", mean {'removed' if settings.center else 'kept in'}"
-    if settings.skip:
-        text += f", first {counted(settings.skip, 'component')} skipped"
-    return text
+def settings_record(steps: Mapping[str, Step]) -> dict[str, object]:
+    """Return each step's name, and every parameter under the name that --set takes for it."""
+    record: dict[str, object] = {role: name_of(role, step) for role, step in steps.items()}
+    record |= {
+        name: default if is_ours(steps[OPTIONS[name]]) else None
+        for name, default in OPTION_DEFAULTS.items()
+    }
+    settings = {role: settings_of(step) for role, step in steps.items()}
+    for role, its in settings.items():
+        for name, value in its.items():
+            is_shared = sum(name in each for each in settings.values()) > 1
+            is_taken = name in (*steps, *OPTIONS, "split", "repeats", "seed")
+            key = (
+                name
+                if OPTIONS.get(name) == role or not (is_shared or is_taken)
+                else f"{role}.{name}"
+            )
+            value = value.item() if isinstance(value, np.generic) else value
+            is_plain = isinstance(value, str | int | None) or (
+                isinstance(value, float) and np.isfinite(value)
+            )
+            record[key] = value if is_plain else _spelled(value)
+    return record
 
 
-def recogniser_text(settings: Settings) -> str:
-    votes = settings.neighbors
+def recogniser_text(steps: Mapping[str, Step]) -> str:
+    features, method, classifier = steps.values()
+    text = _step_text(method)
+    if name_of("features", features) != "pixels":
+        text += f" of {_step_text(features)}"
+    if is_ours(method) and hasattr(method, "center"):
+        text += f", mean {'removed' if method.center else 'kept in'}"
+        text += f", first {counted(method.skip, 'component')} skipped" if method.skip else ""
+    if name_of("classifier", classifier) != "nearest":
+        return f"{text}; {_step_text(classifier)}"
+    votes = classifier.neighbors
     voters = "nearest neighbour" if votes == 1 else f"vote of {votes} neighbours"
-    by_columns = load_method(settings.method).keeps_lines and settings.metric == "sqeuclidean"
-    metric = "the sum of the columns' distances" if by_columns else METRICS[settings.metric].title
-    return f"{method_text(settings)}; {voters} by {metric}"
+    by_columns = classifier.block > 1 and classifier.metric == "sqeuclidean"
+    metric = "the sum of the columns' distances" if by_columns else METRICS[classifier.metric]
+    return f"{text}; {voters} by {metric}"
+
+
+def _step_text(step: Step) -> str:
+    """Name a step with its parameters: all of ours, and of another's those that were changed."""
+    settings = settings_of(step)
+    if is_ours(step):
+        unused = ("skip", "center", "degree" if settings.get("kernel") == "rbf" else "")
+        shown = {
+            name: "auto" if value is None else value
+            for name, value in settings.items()
+            if name not in unused
+        }
+    else:
+        defaults = defaults_of(type(step))
+        shown = {
+            name: value
+            for name, value in settings.items()
+            if _spelled(value) != _spelled(defaults.get(name))
+        }
+    title = step.title if is_ours(step) else type(step).__name__
+    params = ", ".join(f"{name}={_spelled(value)}" for name, value in shown.items())
+    return f"{title} ({params})" if params else str(title)
+
+
+def _spelled(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    return " ".join(str(getattr(value, "__name__", value)).split())
 
 
 def heading(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, str]:
     """The lines above a result. `sets` are the data as it was read, then any test data."""
     lines = dict(zip(("Data", "Test data"), map(dataset_text, sets), strict=False))
     lines["Protocol"] = protocol_text(evaluation.experiment)
-    lines["Method"] = recogniser_text(evaluation.settings)
-    return lines | caveats(evaluation)
+    lines["Method"] = recogniser_text(evaluation.steps)
+    return lines
 
 
 def caveats(evaluation: Evaluation) -> dict[str, str]:
@@ -115,16 +168,15 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
     if any(left_out.values()):
         parts = [f"{counted(count, 'image')} {why}" for why, count in left_out.items() if count]
         lines["Left out"] = ", and ".join(parts)
-    if evaluation.n_duplicates:
-        copies = counted(evaluation.n_duplicates, "test image")
+    if n_duplicates := evaluation.n_duplicates:
+        copies = counted(n_duplicates, "test image")
         if (n_splits := len(evaluation.experiment.splits)) > 1:
             copies = f"over all {n_splits} splits, {copies}"
         lines["Duplicates"] = f"{copies} identical to a training image, which flatters the rate"
     lines |= shared_images(evaluation.experiment.faces)
     if any(score.dims_differ for score in evaluation.scores):
         lines["Dims"] = "where the splits keep different numbers of dims, the median is shown"
-    settings = evaluation.settings
-    if load_features(settings.features).is_tuned or load_method(settings.method).is_tuned:
+    if any(is_ours(step) and step.is_tuned for step in evaluation.steps.values()):
         lines["Note"] = _TUNING_NOTE
     return lines
 
@@ -140,7 +192,7 @@ def document(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, Any]:
     return {
         "dataset": dataset_record(sets[0]),
         "test_dataset": dataset_record(sets[1]) if sets[1:] else None,
-        "settings": protocol | asdict(evaluation.settings),
+        "settings": protocol | settings_record(evaluation.steps),
         "splits": len(experiment.splits),
         "train_images": int(experiment.splits[0].trains.sum()),
         "duplicates_across_split": evaluation.n_duplicates,

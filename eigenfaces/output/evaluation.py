@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Table, energy_share, facts
-from eigenfaces.recognition.settings import Settings
+from eigenfaces.recogniser import Recogniser
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -29,14 +29,14 @@ def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout
         ],
     }
     table, notes = sweep_table(evaluation)
-    if evaluation.settings == Settings() and not evaluation.experiment.model:
+    method, textbook = map(conditions.recogniser_text, (evaluation.steps, Recogniser().steps()))
+    if method == textbook and not evaluation.experiment.fitted:
         notes.append(
             "This is the textbook recogniser. For far fewer errors, add --preset accurate."
         )
-    heading = facts(conditions.heading(evaluation, sets))
-    return Printout(
-        [heading, table.lines(), notes], records, document, caveats=conditions.caveats(evaluation)
-    )
+    caveats = conditions.caveats(evaluation)
+    heading = facts(conditions.heading(evaluation, sets) | caveats)
+    return Printout([heading, table.lines(), notes], records, document, caveats=caveats)
 
 
 def score_record(score: Score) -> dict[str, object]:
@@ -107,6 +107,7 @@ def _table(scores: Sequence[Score], best: Score | None) -> Table:
     rows = []
     for score in scores:
         size = {} if score.train_size is None else {"images each": str(score.train_size)}
-        kept = {"dims": str(score.dims), "energy": energy_share(score.energy)}
+        kept = {"dims": str(score.dims)}
+        kept |= {} if score.energy is None else {"energy": energy_share(score.energy)}
         rows.append(size | kept | rate_cells(score) | {"": "best" if score is best else ""})
     return Table.of(rows)

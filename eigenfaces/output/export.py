@@ -6,9 +6,9 @@ from pathlib import Path
 from eigenfaces.arrays import Floats
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.files import Writer
+from eigenfaces.model.model import Model
 from eigenfaces.output.formats import write_csv
 from eigenfaces.progress import track
-from eigenfaces.recognition.model import Model
 
 MATRIX_FILES = r"(mean|kl_matrix|eigenvalues|(train|test)_projections)\.csv"
 # A CSV has no room for a mark, so these are known by their header rows.
@@ -36,7 +36,7 @@ def matrix_files(model: Model, held_out: FaceSet, folder: Path) -> dict[Path, Wr
         "train_projections.csv": projections(model.gallery, model.projections),
         "test_projections.csv": projections(held_out, model.project(held_out)),
     }
-    if model.arrays.keys() == {"mean", "basis"}:
+    if model.recogniser.method_.stored[:2] == ("mean", "basis"):
         files["mean.csv"] = numbers(["mean"], model.mean[:, None])
         files["kl_matrix.csv"] = numbers(components, model.basis.T)
     return {folder / name: write for name, write in files.items()}

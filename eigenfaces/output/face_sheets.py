@@ -6,10 +6,10 @@ from pathlib import PurePath
 from PIL.Image import Image
 
 from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.model.identification import Identification
+from eigenfaces.model.reconstruction import Reconstruction
 from eigenfaces.output.reconstruction import face_title
 from eigenfaces.output.sheets import Strip, Tile, draw_sheet, wrapped
-from eigenfaces.recognition.identification import Identification
-from eigenfaces.recognition.reconstruction import Reconstruction
 
 MOST_STRIPS = 300
 _TILES_ACROSS = 11
@@ -33,7 +33,7 @@ def identification_sheet(
     strips = []
     for result, photo in zip(results[:MOST_STRIPS], photos.images, strict=False):
         candidates = result.candidates[: _TILES_ACROSS - 1]
-        matches = [Tile(gallery.images[each.place], each.person) for each in candidates]
+        matches = [Tile(gallery.images[each.image], each.person) for each in candidates]
         name = "/".join(PurePath(result.file).parts[-2:])
         strips.append(Strip([Tile(photo, result.verdict), *matches], name))
     return draw_sheet(strips, across=max(1, round((2 * len(strips) / len(strips[0].tiles)) ** 0.5)))

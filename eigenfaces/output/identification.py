@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from eigenfaces.model.identification import Identification
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Table, measured
-from eigenfaces.recognition.identification import Identification
 
 
 def identification_printout(

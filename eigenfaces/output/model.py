@@ -1,16 +1,14 @@
 """What a model has learned, as text, CSV and JSON."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.experiments.experiment import Experiment
+from eigenfaces.model.model import Model
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import counted, energy_share, facts
-from eigenfaces.recognition.model import Model
-from eigenfaces.recognition.plugins import load_method
 
 
 def training_printout(
@@ -46,16 +44,20 @@ def basis_printout(
     eigenvalues = model.eigenvalues[:count].tolist()
     energies = model.energies.tolist()
     energy = energies[count - 1]
-    noun = "eigenface" if model.settings.method == "eigenfaces" else "component"
+    noun = (
+        "eigenface"
+        if getattr(model.recogniser.method_, "title", "") == "eigenfaces"
+        else "component"
+    )
     kept = f"{count} of {counted(rank, noun)}" if rank else counted(count, noun)
     largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in eigenvalues[:3])
     lines = (heading or {"Gallery": conditions.dataset_text(model.gallery)}) | {
-        "Method": conditions.recogniser_text(model.settings),
+        "Method": conditions.recogniser_text(model.recogniser.steps_),
         "Basis": f"{kept}, {energy_share(energy)} of the energy",
         "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",
         "Wrote": _files_text(files),
     }
-    if not load_method(model.settings.method).reduces:
+    if not model.recogniser.reduces_:
         del lines["Basis"], lines["Eigenvalues"]
     records = [
         {"component": component, "eigenvalue": eigenvalue, "energy": so_far}
@@ -64,7 +66,7 @@ def basis_printout(
         )
     ]
     document = {
-        "settings": {"split": model.split} | asdict(model.settings),
+        "settings": {"split": model.split} | conditions.settings_record(model.recogniser.steps_),
         "train_images": len(model.gallery),
         "rank": rank,
         "dims": count,

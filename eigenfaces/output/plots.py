@@ -16,9 +16,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from eigenfaces.datasets.names import is_chinese
 from eigenfaces.experiments.evaluation import Evaluation, Score
+from eigenfaces.model.model import Model
 from eigenfaces.output.fonts import drawable
 from eigenfaces.output.text import printable
-from eigenfaces.recognition.model import Model
 from eigenfaces.spectrum import Spectrum
 
 BLUE, ORANGE = "#1f5fa8", "#c8551b"

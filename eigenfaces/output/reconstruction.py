@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from eigenfaces.model.reconstruction import Reconstruction
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Table
-from eigenfaces.recognition.reconstruction import Reconstruction
 
 
 def reconstruction_printout(results: Sequence[Reconstruction]) -> Printout:

@@ -9,7 +9,7 @@ import numpy as np
 from eigenfaces import __version__
 from eigenfaces.choices import SCORE_TITLES
 from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.experiments.study import Study
+from eigenfaces.model.study import Study
 from eigenfaces.output import conditions, html, plots, score_plots, scores
 from eigenfaces.output.basis import basis_tiles
 from eigenfaces.output.evaluation import rate_cells, sweep_table
@@ -17,7 +17,6 @@ from eigenfaces.output.face_sheets import rebuilt_tiles
 from eigenfaces.output.reconstruction import face_title
 from eigenfaces.output.sheets import Tile, draw_sheet, wrapped
 from eigenfaces.output.text import energy_share
-from eigenfaces.recognition.plugins import load_method
 
 REPORT_SIGNATURE = rb"<h2>To reproduce this</h2>\s*<pre>eigenfaces report"
 _TILES_ACROSS = 8
@@ -44,7 +43,11 @@ def _experiment(study: Study, sets: list[FaceSet]) -> Iterator[html.Html]:
     firsts = [Tile(faces.images[np.argmax(faces.labels == person)]) for person in faces.people[:42]]
     yield html.section(
         "Data and protocol",
-        html.facts(conditions.heading(study.evaluation, sets) | result),
+        html.facts(
+            conditions.heading(study.evaluation, sets)
+            | conditions.caveats(study.evaluation)
+            | result
+        ),
         html.picture(draw_sheet(wrapped(firsts, 14), 62), "Faces from the data"),
         html.text(f"The first image of each of {len(firsts)} people."),
     )
@@ -63,12 +66,13 @@ def _basis(study: Study) -> Iterator[html.Html]:
         ),
         html.picture(draw_sheet(wrapped(tiles, _TILES_ACROSS)), "The mean face and the components"),
     )
-    if load_method(model.settings.method).reduces:
+    if model.recogniser.reduces_ and model.recogniser.spectrum_:
         yield html.section(
             "Spectrum",
             html.text(f"{model.dims} dimensions hold {energy_share(model.energy)} of the energy."),
             html.picture(plots.spectrum_plot(model.spectrum), "Eigenvalues and cumulative energy"),
         )
+    if model.recogniser.reduces_:
         yield html.section(
             "Two-dimensional projection",
             html.text("Each point is a training image. The first ten people are marked."),
@@ -100,7 +104,10 @@ def _scores(study: Study) -> Iterator[html.Html]:
     analysis = study.analysis
     at_dims = f"At {analysis.evaluation.best.dims} dims."
     for name, title in SCORE_TITLES.items():
-        if name == "open-set" and not study.has_open_set:
+        if name in ("cmc", "roc", "open-set") and not analysis.has_scores:
+            yield html.section(title, html.text("Left out: the classifier gives only names."))
+            continue
+        if name == "open-set" and not analysis.open_set:
             reason = (
                 "Left out: it refits without some people, which this experiment does not allow."
             )

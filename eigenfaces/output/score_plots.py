@@ -21,7 +21,6 @@ from eigenfaces.output.plots import (
     new_plot,
     rates_up,
 )
-from eigenfaces.recognition.plugins import load_method
 
 _MOST_NAMES = 60
 _MOST_MISTAKES = 100
@@ -91,7 +90,7 @@ def mistakes_plot(analysis: Analysis) -> Figure:
 
 
 def cmc_plot(analysis: Analysis) -> Figure:
-    rates = analysis.rank_rates()
+    rates = analysis.cmc()
     figure, axes = new_plot()
     axes.plot(range(1, len(rates) + 1), rates, ".-", color=BLUE)
     axes.set(title="Cumulative match characteristic", xlabel="Rank k")
@@ -114,6 +113,7 @@ def roc_plot(analysis: Analysis) -> Figure:
 
 
 def open_set_plot(analysis: Analysis) -> Figure:
+    assert analysis.open_set
     figure, axes = _curve_plot(analysis.open_set)
     axes.set(title="Open-set identification", xlabel="Strangers let in")
     axes.set_ylabel("Known faces named rightly")
@@ -138,11 +138,21 @@ def curves_plot(curves: Mapping[str, Evaluation]) -> Figure:
     figure, axes = new_plot(8, 4.5)
     for place, (name, evaluation) in enumerate(curves.items()):
         dims, rates = zip(*((score.dims, score.rate) for score in evaluation.scores), strict=True)
-        if load_method(evaluation.settings.method).reduces:
+        if not getattr(evaluation.steps["method"], "keeps_all", False):
             style, stride = f"{marker_of(place)}-", math.ceil(len(dims) / 12)
-            axes.plot(dims, rates, style, ms=4, markevery=stride, color=f"C{place}", label=name)
+            axes.plot(
+                dims,
+                rates,
+                style,
+                ms=4,
+                markevery=stride,
+                color=f"C{place}",
+                label=name.replace("$", r"\$"),
+            )
         else:
-            axes.axhline(rates[0], linestyle="--", color=f"C{place}", label=name)
+            axes.axhline(
+                rates[0], linestyle="--", color=f"C{place}", label=name.replace("$", r"\$")
+            )
     figure.legend(loc="outside right center")
     axes.set(xlabel="Dimensions kept", ylabel="Recognition rate")
     rates_up(axes)

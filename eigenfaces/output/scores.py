@@ -32,13 +32,12 @@ def scores_printout(name: str, analysis: Analysis, sets: list[FaceSet]) -> Print
     overall = {
         "Overall": f"{score.correct} of {score.total} right at {score.dims} dims, {score.rate:.1%}"
     }
-    heading = facts(conditions.heading(evaluation, sets) | overall)
+    caveats = conditions.caveats(evaluation)
+    heading = facts(conditions.heading(evaluation, sets) | caveats | overall)
     document = conditions.document(evaluation, sets) | {"results": [score_record(score)]}
     document |= {name.replace("-", "_"): numbers.records, **numbers.extras}
     paragraphs = [heading, [numbers.summary], numbers.table.lines(_MOST_ROWS)]
-    return Printout(
-        paragraphs, numbers.records, document, numbers.columns, conditions.caveats(evaluation)
-    )
+    return Printout(paragraphs, numbers.records, document, numbers.columns, caveats)
 
 
 def people(analysis: Analysis) -> Numbers:
@@ -102,7 +101,7 @@ def mistakes(analysis: Analysis) -> Numbers:
 
 
 def cmc(analysis: Analysis) -> Numbers:
-    rates = analysis.rank_rates().tolist()
+    rates = analysis.cmc().tolist()
     records = [{"rank": rank, "rate": rate} for rank, rate in enumerate(rates, 1)]
     rows = [{"rank": str(rank), "rate": f"{rate:.1%}"} for rank, rate in enumerate(rates[:10], 1)]
     worst = rates.index(1) + 1
@@ -124,12 +123,13 @@ def roc(analysis: Analysis) -> Numbers:
 
 
 def open_set(analysis: Analysis) -> Numbers:
+    assert analysis.open_set
     summary = "Groups of people are left out of training in turn, and come as strangers."
     return _curve_numbers(analysis.open_set, summary, "named", "known faces named")
 
 
 def _note_on_votes(analysis: Analysis) -> str:
-    has_votes = analysis.evaluation.settings.neighbors > 1
+    has_votes = getattr(analysis.evaluation.steps["classifier"], "neighbors", 1) > 1
     return " This goes by distance alone, not by the vote." if has_votes else ""
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from eigenfaces.applications.table import KernelKL, TableKL
+from eigenfaces.applications.table import KernelTable, TableKL
 from eigenfaces.applications.table_study import TableStudy
 from eigenfaces.files import Writer
 from eigenfaces.output import matrices
@@ -90,9 +90,9 @@ def _heading(study: TableStudy) -> dict[str, str]:
     }
     if training.label_column is not None:
         heading["Classes from"] = first.describe(training.label_column)
-    if isinstance(study.transform, KernelKL):
-        kernel = study.transform.route.kernel
-        heading["Kernel"] = f"{'rbf' if kernel.is_rbf else 'poly'}, gamma {kernel.gamma:.4g}"
+    if isinstance(study.transform, KernelTable):
+        kernel = study.transform.estimator
+        heading["Kernel"] = f"{kernel.kernel}, gamma {kernel.gamma_:.4g}"
     return heading
 
 

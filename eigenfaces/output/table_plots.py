@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from eigenfaces import kl
+from eigenfaces._linalg.eigen import diagonalise
+from eigenfaces._linalg.products import project, scatter_matrix
 from eigenfaces.applications.directions import Direction
 from eigenfaces.applications.table import TableKL
 from eigenfaces.applications.table_study import TableStudy
 from eigenfaces.arrays import Floats
-from eigenfaces.eigen import diagonalise
 from eigenfaces.output.plots import ORANGE, label, marker_of, name_legend, new_plot, spectrum_plot
 from eigenfaces.spectrum import Spectrum
 
@@ -59,7 +59,7 @@ def _scatter(
     origin: Floats = np.zeros(n_features)
     if direction and n_features > 2:
         across = points - np.outer(points @ direction.vector, direction.vector)
-        plane = np.array([direction.vector, diagonalise(kl.scatter_matrix(across))[1][0]])
+        plane = np.array([direction.vector, diagonalise(scatter_matrix(across))[1][0]])
         names = ["Along the direction", "The widest axis across it"]
     elif isinstance(study.transform, TableKL) and n_features > 2:
         plane, origin = study.transform.axes[:2], study.transform.origin
@@ -67,7 +67,7 @@ def _scatter(
         names = [*map(label, training.features), ""]
     stride = math.ceil(len(points) / _MOST_POINTS)
     seen, class_of = (
-        kl.Transform(origin, plane).project(points[::stride]),
+        project(points[::stride], origin, plane),
         training.class_of[::stride],
     )
     for place in range(max(1, len(training.classes))):

@@ -52,7 +52,7 @@ def test_a_kernel_parts_rings_and_no_line_does():
     result = kernel_kl(rows)
     first = result.project(rows, 1).ravel()
     assert len(set(zip(ring, first > 0, strict=True))) == 2
-    peer = KernelPCA(1, kernel="rbf", gamma=result.route.kernel.gamma, eigen_solver="dense")
+    peer = KernelPCA(1, kernel="rbf", gamma=result.estimator.gamma_, eigen_solver="dense")
     assert_allclose(abs(first), abs(peer.fit_transform(rows).ravel()), atol=1e-9)
     assert all(
         (each.classify(rows) == ring).mean() < 0.7

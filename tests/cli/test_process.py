@@ -35,6 +35,7 @@ def test_the_main_job_loads_nothing_slow(process, tiny_folder):
     assert not modules & {
         "matplotlib",
         "scipy",
+        "sklearn",
         "tqdm",
         "zipfile",
         "charset_normalizer",

@@ -2,7 +2,6 @@ import random
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -196,11 +195,10 @@ def test_one_column_with_a_decimal_comma():
     assert_array_equal(read("1,5\n2,25", decimal=","), [[1.5], [2.25]])
 
 
-def test_a_workbook():
-    book = openpyxl.Workbook()
-    for row in [["Class 3"], [], [None, "身高", "体重"], *([None, *row] for row in ROWS)]:
-        book.active.append(row)
-    book.save("table.xlsx")
+def test_a_workbook(workbook):
+    workbook(
+        "table.xlsx", [["Class 3"], [], [None, "身高", "体重"], *([None, *row] for row in ROWS)]
+    )
     assert_array_equal(load_table("table.xlsx"), ROWS)
     Path("table.xlsx").write_bytes(Path("table.xlsx").read_bytes()[:-200])
     with pytest.raises(DataError, match="cut off"):

@@ -64,7 +64,7 @@ def test_an_export_has_every_eigenvalue(cli):
 def test_leave_one_out_gives_what_fresh_fits_give(recipe, monkeypatch):
     faces = load_faces(people="first:9", size="23x28")
     fresh = evaluate(faces, split="loo", **recipe).scores
-    monkeypatch.setattr("eigenfaces.recognition.methods.eigenfaces._FEWEST_TO_LEAVE_OUT", 2)
-    monkeypatch.setattr("eigenfaces.recognition.methods.eigenfaces._fit_afresh", None)
+    monkeypatch.setattr("eigenfaces.experiments.sharing._FEWEST_TO_LEAVE_OUT", 2)
+    monkeypatch.setattr("eigenfaces.experiments.sharing.short_rows", None)
     quick = evaluate(faces, split="loo", **recipe).scores
     assert [(s.dims, s.rates) for s in quick] == [(s.dims, s.rates) for s in fresh]

@@ -90,6 +90,14 @@ def test_accurate_preset(orl):
     assert random.rate >= 0.995
 
 
+@pytest.mark.parametrize(("pca", "expected"), [(None, 163), (40, 175), (100, 177)])
+def test_fisherfaces(orl, pca, expected):
+    assert counts(evaluate(orl, method="fisherfaces", dims=39, set={"pca": pca})) == [expected]
+
+
+def test_rlda(orl):
+    assert counts(evaluate(orl, method="rlda", dims=39)) == [183]
+
+
 def test_no_less_accurate_than_opencv(orl):
-    assert evaluate(orl, method="fisherfaces", dims=39).best.rate >= 0.815
     assert evaluate(orl, features="lbp", method="none", metric="chi2").best.rate >= 0.92

@@ -7,9 +7,17 @@ import pytest
 from numpy.testing import assert_array_equal
 from PIL import Image
 
-from eigenfaces import decompress, evaluate_model, identify, load_compressed, load_model
+from eigenfaces import (
+    RLDA,
+    decompress,
+    evaluate_model,
+    identify,
+    load_compressed,
+    load_model,
+    train,
+)
 from eigenfaces.applications import compressed_file
-from eigenfaces.recognition import model_file
+from eigenfaces.model import file as model_file
 
 HERE = Path(__file__).parent
 
@@ -33,6 +41,15 @@ def test_model_format_2(tiny):
     assert model.energy == pytest.approx(whole.energies[0])
     assert evaluate_model(model, tiny).scores[-1].correct == 4
     assert identify(model, tiny.select(slice(14, 15)))[0].nearest == "张三"
+
+
+@pytest.mark.parametrize("name", ["2-fisherfaces", "3-rlda"])
+def test_the_old_fisherfaces_open_as_rlda(tiny, name):
+    """Trained on all the tiny set's people."""
+    model, fresh = load_model(HERE / f"model-{name}.npz"), train(tiny, method="rlda")
+    assert type(model.recogniser.method_) is RLDA
+    assert model.project(tiny) == pytest.approx(fresh.project(tiny), abs=1e-4)
+    assert evaluate_model(model, tiny).scores[-1].correct == 6
 
 
 def test_every_format_so_far_has_a_file_here():

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from eigenfaces import kl
 from eigenfaces.arrays import Floats
+from eigenfaces.kl import KL
 from eigenfaces.progress import quietly
 
 _FLAT = 1.15  # the most that white noise's floor rises from its bottom to near its middle
@@ -32,7 +32,7 @@ def estimate_noise(tiles: Iterable[Floats]) -> Noise:
 
 
 def _in_tile(rows: Floats) -> Noise:
-    eigenvalues = quietly(kl.solve, rows).spectrum.eigenvalues
+    eigenvalues = quietly(KL().fit, rows).eigenvalues_
     level, higher = (_level_at(share, eigenvalues, *rows.shape) for share in (0.05, 0.4))
     # Steps, spikes and fast sweeps have a flat spectrum too, but are smooth when seen closely.
     closely = noise_ceiling(rows[:, 0])

@@ -15,11 +15,12 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
-from eigenfaces import kl
+from eigenfaces._linalg.parallel import do_each
+from eigenfaces._linalg.products import project
 from eigenfaces.applications.denoising.noise import estimate_noise, noise_ceiling
 from eigenfaces.arrays import Floats, Integers, Mask, finite_floats, slices
 from eigenfaces.errors import DataError, UsageError
-from eigenfaces.parallel import do_each
+from eigenfaces.kl import KL
 from eigenfaces.progress import quietly, track
 
 Kind = Literal["image", "signal", "traces"]
@@ -176,9 +177,8 @@ def _denoise(
 
     total, weight = np.zeros(array.shape), np.zeros(array.shape)
     n_kept = []
-    seconds = array.size * length / (array.shape[-1] if kind == "image" or dims else 1) * 3e-8
     for batch in track(slices(len(tiles), _TILES_AT_ONCE), "Denoising"):
-        results = quietly(partial(do_each, denoise_tile, label="", seconds=seconds), tiles[batch])
+        results = quietly(partial(do_each, denoise_tile, label=""), tiles[batch])
         for tile, (sums, weights, kept) in zip(tiles[batch], results, strict=True):
             total[tile] += sums
             weight[tile] += weights
@@ -215,11 +215,11 @@ def _places(shape: tuple[int, ...], cutting: Cutting) -> Integers:
 
 def _drop_noise(rows: Floats, noise: float, dims: int | None) -> tuple[Floats, int, Floats]:
     """Return the rows without their noise, the components kept, and each row's weight."""
-    route = kl.solve(rows)
+    transform = KL(dims).fit(rows)
     # Among N rows of D values, pure noise reaches eigenvalues up to this.
     noise_edge = noise**2 * (1 + sqrt(rows.shape[1] / len(rows))) ** 2 * _EDGE_MARGIN
-    transform = route.transform(dims or int((route.spectrum.eigenvalues > noise_edge).sum()))
-    projections = transform.project(rows)
+    axes = transform.components_[: dims or int((transform.eigenvalues_ > noise_edge).sum())]
+    projections = project(rows, transform.mean_, axes)
     if dims is None:
         # A peaky component matters in a few rows, as an edge does, and is noise in the rest.
         # A steady one, such as a sine's, has a kurtosis below the 3 of noise.
@@ -228,4 +228,4 @@ def _drop_noise(rows: Floats, noise: float, dims: int | None) -> tuple[Floats, i
         projections[is_peaky & (squares < (_STANDS_OUT * noise) ** 2)] = 0
     # The fewer components a row keeps, the less noise comes with them.
     trust = 1 / (1 + np.count_nonzero(projections, axis=1))
-    return transform.reconstruct(projections), len(transform.basis), trust
+    return transform.inverse_transform(projections), len(axes), trust

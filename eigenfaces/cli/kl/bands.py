@@ -45,14 +45,14 @@ def bands(
     guard().protect_files(paths)
 
     from eigenfaces.applications.bands import kl_bands
-    from eigenfaces.applications.keeping import choose_dims
     from eigenfaces.datasets.scenes import load_scene
     from eigenfaces.output.bands import COMPONENT_FILES, bands_printout, component_files
+    from eigenfaces.spectrum import Cutoff
 
     scene = load_scene(paths, nodata)
     with naming(first_few(paths, 1)):
         result = kl_bands(scene.bands, scene.nodata, scene.hidden)
-        kept = choose_dims(result.spectrum, len(scene.bands), dims, energy) or len(scene.bands)
+        kept = Cutoff(dims, energy).count_of(result.spectrum, len(scene.bands))
     writers = component_files(result, scene, kept, guard().mark)
     guard().write(
         {output / name: write for name, write in writers.items()}, output, COMPONENT_FILES

@@ -2,7 +2,6 @@ import re
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pytest
 import rasterio
 import soundfile
@@ -134,11 +133,8 @@ def test_only_the_digits_of_a_table_s_signals_change(cli, encoding):
     assert np.std(np.array(re.findall(signal, after.decode(encoding)), float) - 1e10 - CLEAN) < 0.1
 
 
-def test_a_workbook_is_denoised_into_csv(cli):
-    book = openpyxl.Workbook()
-    for row in [("t", "mV"), *enumerate(NOISY.round(3).tolist())]:
-        book.active.append(row)
-    book.save("a.xlsx")
+def test_a_workbook_is_denoised_into_csv(cli, workbook):
+    workbook("a.xlsx", [("t", "mV"), *enumerate(NOISY.round(3).tolist())])
     cli("kl", "denoise", "a.xlsx")
     times, values = np.loadtxt("a-denoised.csv", delimiter=",", skiprows=1, encoding="utf-8").T
     assert_array_equal(times, np.arange(900))

@@ -1,0 +1,200 @@
+"""Products of rows, exact for 8-bit pixels, and never widened to floats all at once."""
+
+import mmap
+import sys
+from contextlib import suppress
+from itertools import product
+
+import numpy as np
+
+from eigenfaces._linalg.parallel import do_each
+from eigenfaces.arrays import Floats, Samples, slices
+from eigenfaces.errors import DataError
+from eigenfaces.progress import track
+
+# Bytes less 128 multiply to at most 2**14, so a sum of 2**10 such products is at most 2**24.
+# Up to there float32 holds every whole number, and it multiplies twice as fast as float64.
+_OFFSET = 128
+_BLOCK = 1024
+_TILE = 512
+_VALUES_AT_ONCE = 2**19
+MAX_MATRIX_SIDE = 20_000
+
+Tile = tuple[slice, slice]  # rows, columns
+
+
+def gram_matrix(samples: Samples, center: bool) -> Floats:
+    """Return the lower triangle of XXᵀ / n_samples, where X is the samples less their mean."""
+    n_samples = len(samples)
+    check_side(n_samples, n_samples)
+    products = lower_products(_near_origin(samples, center))
+    sums = row_sums(products)
+    for rows, columns in lower_tiles(n_samples):
+        if center:
+            center_products(products[rows, columns], sums[rows], sums, columns)
+        products[rows, columns] /= n_samples
+    return products
+
+
+def scatter_matrix(samples: Samples, center: bool = True) -> Floats:
+    """Return XᵀX / n_samples."""
+    n_samples = len(samples)
+    check_side(*samples.shape)
+    columns = _near_origin(samples, center).T
+    scatter = inner_products(columns, columns)
+    sums = columns.sum(axis=1, dtype=np.float64) if center else np.zeros(len(columns))
+    # Working with sums and dividing last keeps whole numbers exact until the end.
+    for rows in column_blocks(len(scatter)):
+        scatter[rows] = (n_samples * scatter[rows] - np.outer(sums[rows], sums)) / n_samples**2
+    return scatter
+
+
+def center_products(
+    products: Floats, y_sums: Floats, x_sums: Floats, xs: slice = slice(None)
+) -> None:
+    """Turn each y·x into (y - mean)·(x - mean), given each one's sum of products with the samples.
+
+    (y - mean)·(x - mean) = y·x - y·mean - x·mean + mean·mean, and y·mean is y's sum / n_samples.
+    """
+    n_samples = len(x_sums)
+    products *= n_samples
+    products -= x_sums[xs]
+    products *= n_samples
+    products -= (n_samples * y_sums - x_sums.sum())[:, None]
+    products /= n_samples**2
+
+
+def project(rows: Samples, mean: Floats, basis: Floats) -> Floats:
+    """Return (rows - mean) @ basis.T."""
+    projections, blocks = np.zeros((len(rows), len(basis))), column_blocks(len(mean))
+    batches = slices(len(rows), _VALUES_AT_ONCE // len(mean[blocks[0]]))
+    for some, block in track(list(product(batches, blocks)), "Projecting"):
+        projections[some] += (rows[some, block] - mean[block]) @ basis[:, block].T
+    return projections
+
+
+def weighted_sums(weights: Floats, rows: Samples, mean: Floats) -> Floats:
+    """Return weights.T @ (rows - mean)."""
+    sums = np.empty((weights.shape[1], len(mean)))
+    for block in track(
+        slices(len(mean), max(128, _VALUES_AT_ONCE // len(rows))), "Building the basis"
+    ):
+        sums[:, block] = weights.T @ (rows[:, block] - mean[block])
+    return sums
+
+
+def check_side(n_samples: int, matrix_side: int) -> None:
+    if matrix_side > MAX_MATRIX_SIDE:
+        raise DataError(
+            f"{n_samples:,} samples need a matrix with a side of {matrix_side:,}, past the limit "
+            f"of {MAX_MATRIX_SIDE:,}. Use fewer samples, or smaller ones."
+        )
+
+
+def column_blocks(n_columns: int) -> list[slice]:
+    """Cut columns into blocks, so that only one block at a time is widened to floats."""
+    return slices(n_columns, _BLOCK)
+
+
+def lower_tiles(side: int) -> list[Tile]:
+    """Return the squares that between them cover the lower triangle of a matrix."""
+    parts = slices(side, _TILE)
+    return [
+        (rows, columns) for rows, columns in product(parts, parts) if columns.start <= rows.start
+    ]
+
+
+def inner_products(left: Samples, right: Samples) -> Floats:
+    """Return `left @ right.T` in float64; for 8-bit rows, with no rounding at all."""
+    if left.dtype == right.dtype == np.float64:
+        return np.asarray(left @ right.T)
+    products = np.zeros((len(left), len(right)))
+    if right is left:
+        tiles = lower_tiles(len(left))
+        _fill(products, tiles, left, left)
+        for rows, columns in tiles:
+            if rows != columns:
+                products[columns, rows] = products[rows, columns].T
+    else:
+        tiles = list(product(slices(len(left), _TILE), slices(len(right), _TILE)))
+        _fill(products, tiles, left, right)
+    return products
+
+
+def lower_products(rows: Samples) -> Floats:
+    """Return `rows @ rows.T` within `lower_tiles`, which takes half the memory of the whole."""
+    products = _untouched_zeros(len(rows))
+    _fill(products, lower_tiles(len(rows)), rows, rows)
+    return products
+
+
+def squared_lengths(rows: Samples) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", rows, rows, dtype=np.float64))
+
+
+def row_sums(symmetric: Floats) -> Floats:
+    """Return the sums of a symmetric matrix's rows, from its lower tiles alone."""
+    sums = np.zeros(len(symmetric))
+    for rows, columns in lower_tiles(len(symmetric)):
+        sums[rows] += symmetric[rows, columns].sum(axis=1)
+        if rows != columns:
+            sums[columns] += symmetric[rows, columns].sum(axis=0)
+    return sums
+
+
+def _near_origin(samples: Samples, center: bool) -> Samples:
+    """Move the origin to the first sample, which centring will undo.
+
+    Centring products of floats far from the origin would cancel most of their digits. Products
+    of bytes are whole numbers and lose nothing.
+    """
+    if not center or samples.dtype == np.uint8:
+        return samples
+    shifted: Floats = np.subtract(samples, samples[0], dtype=np.float64)
+    return shifted
+
+
+def _untouched_zeros(side: int) -> Floats:
+    """A page of memory costs nothing until it is written to, but on Linux numpy's are huge."""
+    if sys.platform == "linux" and side > _TILE:
+        with suppress(OSError):  # If there is no room, numpy will say so.
+            memory = mmap.mmap(-1, 8 * side**2, mmap.MAP_PRIVATE)
+            return np.frombuffer(memory).reshape(side, side)
+    return np.zeros((side, side))
+
+
+def _fill(products: Floats, tiles: list[Tile], left: Samples, right: Samples) -> None:
+    def fill(tile: Tile) -> None:
+        rows, columns = tile
+        some = left[rows]
+        products[tile] = _multiply(
+            some, some if right is left and rows == columns else right[columns]
+        )
+
+    do_each(fill, tiles, "Inner products")
+
+
+def _multiply(left: Samples, right: Samples) -> Floats:
+    if left.dtype == right.dtype == np.float64:
+        return np.asarray(left @ right.T)
+    are_bytes = left.dtype == right.dtype == np.uint8
+    offset, dtype = (_OFFSET, np.float32) if are_bytes else (0, np.float64)
+    products = np.zeros((len(left), len(right)))
+    left_sums, right_sums = np.zeros(len(left)), np.zeros(len(right))
+    # Memory that is used again is much faster than fresh memory.
+    left_room, right_room = (np.empty_like(rows[:, :_BLOCK], dtype) for rows in (left, right))
+    block_products = np.empty(products.shape, dtype)
+    for block in track(column_blocks(left.shape[1]), "Inner products"):
+        ones = np.ones(left[:, block].shape[1], dtype)
+        a = b = np.subtract(left[:, block], offset, out=left_room[:, : len(ones)], dtype=dtype)
+        # Given the same array twice, numpy computes only half of the symmetric product.
+        if right is not left:
+            b = np.subtract(right[:, block], offset, out=right_room[:, : len(ones)], dtype=dtype)
+        products += np.matmul(a, b.T, out=block_products)
+        left_sums += a @ ones
+        right_sums += b @ ones
+
+    # Put the offset c back: (a + c)·(b + c) = a·b + c Σa + c Σb + c² n_columns.
+    products += offset * left_sums[:, None]
+    products += offset * right_sums + offset**2 * left.shape[1]
+    return products

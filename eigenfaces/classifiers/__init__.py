@@ -1,0 +1,1 @@
+"""The last step: components become the name of a person."""

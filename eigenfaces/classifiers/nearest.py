@@ -1,0 +1,135 @@
+"""Names a face by the nearest faces in a gallery."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from eigenfaces._linalg.parallel import Result, do_each
+from eigenfaces._linalg.products import squared_lengths
+from eigenfaces.arrays import slices
+from eigenfaces.choices import METRICS, check_choice
+from eigenfaces.classifiers.distances import DISTANCES, by_blocks
+from eigenfaces.errors import DataError
+from eigenfaces.estimator import Classifier, check_number
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+    from typing_extensions import Self
+
+    from eigenfaces.arrays import Floats, Integers, Samples
+
+WHITENED_METRICS = ("mahalanobis", "mahcosine")
+_DISTANCES_AT_ONCE = 2**17  # Few enough to stay in the processor's cache over a sweep.
+
+
+class NearestNeighbour(Classifier):
+    """Gives each probe p the label of the nearest training point g.
+
+    Parameters
+    ----------
+    neighbors : int
+        How many of the nearest vote. Of labels with equally many votes, the nearest wins.
+    metric : str
+        "sqeuclidean" is Σ(p - g)², "l1" Σ|p - g|, "cosine" 1 - cos and "chi2" Σ(p - g)² / (p + g).
+        "mahalanobis" and "mahcosine" first divide each column by its `scale_`.
+    block : int
+        Above 1, "sqeuclidean" becomes the sum of the Euclidean distances in each block of that
+        many columns, as 2DPCA has it.
+
+    Attributes
+    ----------
+    classes_ : the sorted labels
+    points_ : (n_samples, n_features), the gallery
+    scale_ : (n_features,), each column's root mean square; for eigenfaces, the root of its λ
+
+    References
+    ----------
+    Cover and Hart (1967), Nearest neighbor pattern classification, IEEE Trans. Inf. Theory 13(1).
+    """
+
+    def __init__(self, neighbors: int = 1, *, metric: str = "sqeuclidean", block: int = 1) -> None:
+        self.neighbors = neighbors
+        self.metric = metric
+        self.block = block
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        check_choice("--metric", self.metric, METRICS)
+        check_number("--neighbors", self.neighbors, 1, whole=True)
+        self.points_ = self._rows(X, fitting=True)
+        self.classes_, self.class_of_ = self._classes(y, len(self.points_))
+        self.scale_ = np.sqrt(squared_lengths(self.points_.T) / len(self.points_))
+        if self.metric == "chi2" and self.points_.min() < 0:
+            raise DataError(
+                "--metric chi2 compares counts, and these values are signed. Use another."
+            )
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        probes = self._rows(X)
+        return self.sweep(probes, [probes.shape[1]])[0]  # type: ignore[no-any-return]
+
+    def sweep(self, probes: Samples, widths: Sequence[int]) -> NDArray[Any]:
+        """Return a row of predictions for each of some rising numbers of columns."""
+        chosen = np.hstack(self._match(probes, widths, lambda steps: [*map(self.choose, steps)]))
+        return np.asarray(self.classes_[self.class_of_[chosen]])
+
+    def distances(self, probes: Samples) -> Floats:
+        """Return the (n_probes, n_samples) distances to the gallery."""
+        return np.vstack(self.in_batches(probes, lambda distances: distances))
+
+    def in_batches(self, probes: Samples, use: Callable[[Floats], Result]) -> list[Result]:
+        """Use the distances of some probes at a time, so that they are never all in memory."""
+        return self._match(probes, [probes.shape[1]], lambda steps: use(next(steps).clip(min=0)))
+
+    def choose(self, distances: Floats, within: float = np.inf) -> Integers:
+        """Return the index of the nearest point of the label that wins the vote.
+
+        Only points `within` that distance vote. If there are none, the nearest is taken.
+        """
+        if self.neighbors == 1:
+            return np.asarray(distances.argmin(axis=1))
+        voters = _nearest(distances, self.neighbors)
+        probes = np.arange(len(voters))
+        may_vote = distances[probes[:, None], voters] <= within
+        # A number for each pair of a probe and a label lets one count do for all the probes.
+        ballots = self.class_of_[voters] * len(probes) + probes[:, None]
+        votes = np.bincount(ballots.ravel(), may_vote.ravel())[ballots]
+        return np.asarray(voters[probes, votes.argmax(axis=1)])
+
+    def _match(
+        self, probes: Samples, widths: Sequence[int], use: Callable[[Iterator[Floats]], Result]
+    ) -> list[Result]:
+        gallery, steps = self.points_, [slice(*ends) for ends in pairwise([0, *widths])]
+        if self.metric in WHITENED_METRICS:
+            scale = np.where(self.scale_ > 0, self.scale_, 1)
+            gallery, probes = gallery / scale, probes / scale
+        if len(steps) > 1:  # Each step reads whole columns.
+            gallery = gallery.copy(order="F")
+
+        def measure(some: slice) -> Result:
+            if self.block > 1 and self.metric == "sqeuclidean":
+                return use(by_blocks(probes[some], gallery, steps, self.block))
+            return use(DISTANCES[self.metric](probes[some], gallery, steps))
+
+        fewest = (
+            32 if len(steps) > 1 and self.block == 1 else 256
+        )  # A wide product needs many rows.
+        return do_each(
+            measure,
+            slices(len(probes), max(fewest, _DISTANCES_AT_ONCE // len(gallery))),
+            "Matching",
+        )
+
+
+def _nearest(distances: Floats, count: int) -> Integers:
+    """Return each row's nearest indices, in order. Taking a few is far quicker than sorting all."""
+    left, rows = distances.copy(), np.arange(len(distances))
+    indices = np.empty((min(count, distances.shape[1]), len(rows)), np.intp)
+    for nearest in indices:
+        nearest[:] = left.argmin(axis=1)
+        left[rows, nearest] = np.inf
+    return indices.T

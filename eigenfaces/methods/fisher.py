@@ -1,0 +1,177 @@
+"""Fisher's directions: people far apart, and each person's images close together."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from eigenfaces._linalg.eigen import fix_signs, inverse_root
+from eigenfaces.arrays import grouped
+from eigenfaces.errors import DataError
+from eigenfaces.estimator import check_number
+from eigenfaces.kl import KL, Projection
+from eigenfaces.spectrum import Spectrum
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+    from typing_extensions import Self
+
+    from eigenfaces.arrays import Floats, Integers, Samples
+
+# Just enough to invert a singular within-class scatter; too little to show in any digit printed.
+LEAST_RIDGE = 1e-12
+
+
+class Fisherfaces(Projection):
+    """The published Fisherfaces: PCA, and then Fisher's linear discriminants.
+
+    With N samples of c people, PCA keeps N - c components, so that the scatter within people S_w
+    can be inverted. The axes solve S_b w = λ S_w w, where S_b is the scatter between people. There
+    are at most c - 1, and each is scaled to unit length.
+
+    Parameters
+    ----------
+    n_components, energy, skip, center
+        As for `KL`.
+    pca : int, optional
+        How many components PCA keeps. By default, and at most, N - c.
+        Far fewer often recognise better.
+
+    Attributes
+    ----------
+    mean_, components_, eigenvalues_
+        As for `KL`, but the components are not orthogonal.
+    pca_ : int
+
+    References
+    ----------
+    Belhumeur, Hespanha and Kriegman (1997), Eigenfaces vs. Fisherfaces, PAMI 19(7).
+    """
+
+    title = "Fisherfaces"
+    stored = ("mean", "basis", "pca")
+    needs_labels = True
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        energy: float | None = None,
+        skip: int = 0,
+        center: bool = True,
+        pca: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.energy = energy
+        self.skip = skip
+        self.center = center
+        self.pca = pca
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        rows = self._rows(X, fitting=True)
+        classes, people = self._classes(y, len(rows))
+        check_number("pca", self.pca, 1, whole=True, optional=True)
+        most = len(rows) - len(classes)
+        if len(classes) > 1 and not most:
+            raise DataError(
+                "Fisherfaces need the scatter within people, and each has only one image. "
+                "Train on two or more of each, or use --method rlda."
+            )
+        pca = KL(min(self.pca or most, most) or None, center=self.center)
+        spectrum, axes = _discriminants(pca, rows, people, LEAST_RIDGE)
+        self.mean_, self.pca_ = pca.mean_, pca.n_components_
+        self.basis_ = axes[self._keep(spectrum)] @ pca.components_
+        self.basis_ /= np.linalg.norm(self.basis_, axis=1, keepdims=True)
+        fix_signs(self.basis_)
+        return self
+
+
+class RLDA(Projection):
+    """Regularised linear discriminant analysis, in the whole KL space.
+
+    The axes solve S_b w = λ (S_w + aI) w, and are scaled so that wᵀ(S_w + aI) w = 1. The ridge a
+    keeps a direction in which nobody's training images happened to vary from counting too much.
+
+    Parameters
+    ----------
+    n_components, energy, skip, center
+        As for `KL`.
+    ridge : float
+        a, as a share of the mean eigenvalue of S_w.
+
+    Attributes
+    ----------
+    mean_, components_, eigenvalues_
+        As for `KL`, but the components are not orthonormal.
+
+    References
+    ----------
+    Friedman (1989), Regularized discriminant analysis, JASA 84(405), for the ridge.
+    """
+
+    title = "regularised LDA"
+    needs_labels = True
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        energy: float | None = None,
+        skip: int = 0,
+        center: bool = True,
+        ridge: float = 0.3,
+    ) -> None:
+        self.n_components = n_components
+        self.energy = energy
+        self.skip = skip
+        self.center = center
+        self.ridge = ridge
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        rows = self._rows(X, fitting=True)
+        check_number("ridge", self.ridge, 0)
+        pca = KL(center=self.center)
+        spectrum, axes = _discriminants(pca, rows, self._classes(y, len(rows))[1], self.ridge)
+        self.mean_, self.basis_ = pca.mean_, axes[self._keep(spectrum)] @ pca.components_
+        fix_signs(self.basis_)
+        return self
+
+
+def fisher_directions(points: Floats, classes: Integers, ridge: float) -> tuple[Spectrum, Floats]:
+    """Solve S_b w = λ (S_w + aI) w. Return the λ, and a row for each w."""
+    means = class_means(points, classes)
+    whiten = whitening(points - means[classes], ridge)
+    # Once the scatter within classes is I, Fisher's directions are the KL axes of their means.
+    shares = np.bincount(classes) / len(points)
+    between = (means - points.mean(axis=0)) * np.sqrt(shares)[:, None] @ whiten
+    _, lengths, axes = np.linalg.svd(between, full_matrices=False)
+    rank = min(int((lengths > 1e-10 * lengths[0]).sum()), len(means) - 1)
+    return Spectrum(lengths[:rank] ** 2), axes[:rank] @ whiten.T
+
+
+def class_means(points: Floats, classes: Integers) -> Floats:
+    return np.array([points[members].mean(axis=0) for members in grouped(classes)])
+
+
+def whitening(deviations: Floats, ridge: float) -> Floats:
+    """Return W with Wᵀ(S + aI) W = I, for the deviations' scatter S and a = ridge x its mean λ."""
+    scatter = deviations.T @ deviations / len(deviations)
+    mean_eigenvalue = np.trace(scatter) / len(scatter)
+    # With one point in each class there is nothing to even out.
+    added = max(ridge, LEAST_RIDGE) * mean_eigenvalue if mean_eigenvalue > 1e-20 else 1
+    scatter[np.diag_indices_from(scatter)] += added
+    return inverse_root(scatter)
+
+
+def _discriminants(
+    pca: KL, rows: Samples, people: Integers, ridge: float
+) -> tuple[Spectrum, Floats]:
+    if not people.any():
+        raise DataError(
+            "Fisher's directions cannot come from one class. Train on at least two people."
+        )
+    points = pca.fit_transform(rows)
+    if not points.size:
+        return pca.spectrum_, np.empty((0, 0))
+    return fisher_directions(points, people, ridge)

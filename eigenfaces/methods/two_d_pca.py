@@ -1,0 +1,85 @@
+"""Two-dimensional PCA."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from eigenfaces._linalg.eigen import fix_signs
+from eigenfaces._linalg.products import inner_products
+from eigenfaces.errors import UsageError
+from eigenfaces.kl import Projection
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+    from typing_extensions import Self
+
+    from eigenfaces.arrays import Floats
+
+
+class TwoDPCA(Projection):
+    """Two-dimensional PCA: the KL transform of the images' lines.
+
+    The axes u are the eigenvectors of the mean of (A - M)ᵀ(A - M), over the images A with mean M.
+    A component is the column (A - M) u, with a value for each line of the image. `transform`
+    gives the components one after another.
+
+    Parameters
+    ----------
+    n_components, energy, skip, center
+        As for `KL`.
+    width : int, optional
+        Of the images, if they are given as flat rows and not as (n, height, width).
+
+    Attributes
+    ----------
+    mean_ : (height * width,)
+    components_ : (n_components_, width)
+    eigenvalues_ : (n_components_,)
+
+    References
+    ----------
+    Yang, Zhang, Frangi and Yang (2004), Two-dimensional PCA, PAMI 26(1).
+    """
+
+    title = "2DPCA"
+    default_dims = range(1, 11)
+    rotation_invariant = False
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        energy: float | None = None,
+        skip: int = 0,
+        center: bool = True,
+        width: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.energy = energy
+        self.skip = skip
+        self.center = center
+        self.width = width
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        rows = self._rows(_flat(X), fitting=True)
+        n_images, width = len(rows), self.width or getattr(X, "shape", rows.shape)[-1]
+        if rows.shape[1] % width:
+            raise UsageError(f"Rows of {rows.shape[1]} pixels are no images of width {width}.")
+        sums = rows.sum(axis=0, dtype=np.float64) if self.center else np.zeros(rows.shape[1])
+        total, columns = sums.reshape(-1, width), rows.reshape(-1, width).T
+        # Working with sums and dividing last keeps whole numbers exact until the end.
+        scatter = (n_images * inner_products(columns, columns) - total.T @ total) / n_images**2
+        self.mean_, self.basis_ = sums / n_images, self._solve(scatter, columns.shape[1]).T.copy()
+        fix_signs(self.basis_)
+        return self
+
+    def transform(self, X: ArrayLike) -> Floats:
+        rows, width = self._rows(_flat(X)), self.basis_.shape[1]
+        columns = [self.components_ @ (row - self.mean_).reshape(-1, width).T for row in rows]
+        return np.reshape(columns, (len(rows), -1))
+
+
+def _flat(X: ArrayLike) -> ArrayLike:
+    return X.reshape(len(X), -1) if isinstance(X, np.ndarray) and X.ndim == 3 else X

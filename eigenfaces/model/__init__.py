@@ -1,0 +1,1 @@
+"""A trained recogniser with its gallery: saved, enrolled in, and used on photos."""

@@ -1,0 +1,72 @@
+"""A face rebuilt from more and more components."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from eigenfaces.arrays import Floats, Pixels, as_levels
+from eigenfaces.choices import Dims, Energy
+from eigenfaces.datasets.duplicates import copies_between
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.errors import UsageError
+from eigenfaces.model.model import Model
+from eigenfaces.steps import name_of
+
+
+@dataclass(frozen=True, eq=False)
+class Reconstruction:
+    file: str
+    original: Pixels  # (height, width)
+    dims: list[int]
+    images: Pixels  # (len(dims), height, width), rounded and clipped for viewing
+    squared_errors: Floats  # |original - rebuilt|², before that rounding
+    trained_on: bool
+
+    @property
+    def rms_errors(self) -> Floats:
+        """The typical error of a pixel, in grey levels."""
+        return np.sqrt(self.squared_errors / self.original.size)
+
+
+def ten_steps_to(dims: int) -> list[int]:
+    """Return ten evenly spaced numbers of dimensions, or all if there are fewer."""
+    return sorted({math.ceil(step * dims / 10) for step in range(1, 11)})
+
+
+def reconstruct(
+    model: Model, faces: FaceSet, *, dims: Dims | None = None, energy: Energy | None = None
+) -> list[Reconstruction]:
+    """Rebuild each face as the mean plus its first `dims` kept components.
+
+    By default, from about ten numbers of dims, up to all that the model keeps.
+    """
+    names = [name_of(role, step) for role, step in model.recogniser.steps_.items()]
+    if names[:2] != ["pixels", "eigenfaces"]:
+        raise UsageError(
+            "Only eigenfaces of pixels add up to an image again. "
+            "Leave out --features, --method and --preset, or use a model trained without them."
+        )
+    if dims is None and energy is None:
+        dims = ten_steps_to(model.dims)
+    sweep = model.choose_dims(dims, energy)
+    check_set_size("The strip", len(faces) * len(sweep), len(model.mean))
+
+    is_trained = np.zeros(len(faces), bool)
+    for known, copies in copies_between(model.gallery.rows, faces.rows):
+        is_trained[copies] = not model.enrolled[known].all()
+
+    results = []
+    for name, image, weights, trained_on in zip(
+        faces.names.tolist(), faces.images, model.project(faces), is_trained.tolist(), strict=True
+    ):
+        rebuilt, images, errors = model.mean.copy(), [], []
+        for start, stop in zip([0, *sweep], sweep, strict=False):
+            rebuilt += weights[start:stop] @ model.basis[start:stop]
+            images.append(as_levels(rebuilt, image.dtype).reshape(image.shape))
+            errors.append(np.square(image.ravel() - rebuilt).sum())
+        results.append(
+            Reconstruction(name, image, sweep, np.array(images), np.array(errors), trained_on)
+        )
+    return results

@@ -1,0 +1,105 @@
+"""Trains a model on the training side of a split, and tries it on other images."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, STEPS, SplitRule, parse_false_accept
+from eigenfaces.datasets.duplicates import mask_of_images_in
+from eigenfaces.datasets.names import spelled_as
+from eigenfaces.errors import DataError, UsageError, first_few
+from eigenfaces.experiments.evaluation import Evaluation, sweep
+from eigenfaces.experiments.experiment import (
+    Experiment,
+    check_there_is_a_choice,
+    joined,
+    plan_experiment,
+)
+from eigenfaces.model.model import Model
+from eigenfaces.model.thresholds import calibrate
+from eigenfaces.recogniser import Recogniser
+from eigenfaces.steps import is_ours, name_of
+
+if TYPE_CHECKING:
+    from eigenfaces.choices import Dims, Energy
+    from eigenfaces.datasets.faces import FaceSet
+
+
+def train(
+    faces: FaceSet,
+    *,
+    split: str | None = None,
+    seed: int | None = None,
+    false_accept: float = DEFAULT_FALSE_ACCEPT,
+    **recogniser: Any,
+) -> Model:
+    """Fit a `Recogniser` with these keywords to the images that `split` (first:5) trains on.
+
+    The model keeps the largest of `dims`, or enough for the largest `energy`; by default 100
+    dimensions, or all there are if fewer. `false_accept` is what `identify` will use unless told.
+    """
+    experiment = plan_experiment(faces, None, split, None, seed, must_test=False)
+    return train_on(experiment, Recogniser(**recogniser), parse_false_accept(false_accept))
+
+
+def train_on(experiment: Experiment, recogniser: Recogniser, false_accept: float) -> Model:
+    """Return a model that can be saved and can identify photos."""
+    for role, step in recogniser.steps().items():
+        if not (is_ours(step) and name_of(role, step) in STEPS[role]):
+            raise UsageError(
+                f"{name_of(role, step)} cannot be stored in a model, which holds only plain arrays "
+                f"and never code. Use one of {', '.join(STEPS[role])} for --{role}, "
+                "or try it with evaluate."
+            )
+    model = fit_model(experiment, recogniser)
+    thresholds = calibrate(model.recogniser, model.gallery, model.enrolled)
+    return replace(model, calibration=thresholds, false_accept=false_accept)
+
+
+def fit_model(experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool = False) -> Model:
+    if len(experiment.splits) > 1:
+        raise UsageError(
+            f"--split {experiment.rule.text} makes {len(experiment.splits)} splits, and a model "
+            "needs one. Use first:5, odd, random:5, one index file, or all."
+        )
+    experiment.check_neighbors(recogniser)
+    trains = experiment.splits[0].trains
+    gallery = experiment.faces if trains.all() else experiment.faces.select(trains)
+    return Model.fit(recogniser, gallery, experiment.rule.text, or_fewer=or_fewer)
+
+
+def evaluate_model(
+    model: Model, faces: FaceSet, *, dims: Dims | None = None, energy: Energy | None = None
+) -> Evaluation:
+    """Score a trained model on those of its people's faces that it was not trained on."""
+    return sweep(plan_for_model(model, faces), model.recogniser.but(dims=dims, energy=energy))
+
+
+def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
+    gallery = model.gallery
+    model.check_size(faces)
+    check_there_is_a_choice(gallery)
+    faces = replace(faces, labels=np.array(spelled_as(gallery.people, faces.labels.tolist())))
+    trained = mask_of_images_in(gallery, faces)
+    strangers = ~trained & ~np.isin(faces.labels, gallery.labels)
+    probes = faces.select(~trained & ~strangers)
+    if not probes:
+        raise DataError(
+            f"No image of {faces.source} is left to test: the model was trained on "
+            f"{trained.sum()} of them, and {strangers.sum()} are of people it does not know. "
+            f"Name other images of its people ({first_few(gallery.people)}) with --data, "
+            "or train with a --split that holds some out."
+        )
+    both, splits = joined(gallery, probes)
+    return Experiment(
+        both,
+        SplitRule("model", text=model.split),
+        splits,
+        seed=None,
+        fitted=model.recogniser,
+        left_out_trained=int(trained.sum()),
+        left_out_strangers=int(strangers.sum()),
+    )

@@ -1,0 +1,428 @@
+"""A recogniser is a chain of three estimators: features, then a method, then a classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from eigenfaces.arrays import finite_floats
+from eigenfaces.choices import (
+    DEFAULT_STEPS,
+    PRESETS,
+    check_choice,
+    check_one_of,
+    parse_dims,
+    parse_energy,
+)
+from eigenfaces.classifiers.nearest import WHITENED_METRICS, NearestNeighbour
+from eigenfaces.errors import DataError, UsageError
+from eigenfaces.estimator import Classifier, not_fitted
+from eigenfaces.kl import Projection
+from eigenfaces.spectrum import Spectrum
+from eigenfaces.steps import (
+    Step,
+    blaming,
+    find_step,
+    is_nested,
+    is_ours,
+    name_of,
+    new_step,
+    params_of,
+)
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+    from typing_extensions import Self
+
+    from eigenfaces.arrays import Samples
+    from eigenfaces.choices import Dims, Energy
+
+# The parameters that have options of their own, and the step that each belongs to.
+OPTIONS = {
+    "metric": "classifier",
+    "neighbors": "classifier",
+    "kernel": "method",
+    "skip": "method",
+    "center": "method",
+}
+OPTION_DEFAULTS = {
+    "metric": "sqeuclidean",
+    "neighbors": 1,
+    "kernel": "rbf",
+    "skip": 0,
+    "center": True,
+}
+
+
+class Recogniser(Classifier):
+    """Names the person in each of some (n, height, width) images.
+
+    predict(images) = classifier.predict(method.transform(features.transform(images))[:, :dims])
+
+    Parameters
+    ----------
+    features, method, classifier : name, class or estimator, optional
+        A name as on the command line, or anything with `fit`, and `transform` or `predict`. The
+        defaults are the textbook's: pixels, eigenfaces and the nearest neighbour.
+    preset : str, optional
+        A choice of all three. Whatever is given beside it wins.
+    kernel, skip, center : optional
+        Parameters of the method.
+    metric, neighbors : optional
+        Parameters of the classifier.
+    set : dict, optional
+        Any parameter of a step, as "NAME", or as "method.NAME" where two steps share the name.
+    dims, energy : optional
+        How many components to keep. Of a sweep such as "10..100", it keeps the largest.
+
+    Attributes
+    ----------
+    features_, method_, classifier_ : the fitted steps
+    dims_ : int
+    classes_ : the sorted labels
+
+    Examples
+    --------
+    >>> import eigenfaces
+    >>> faces, trains = eigenfaces.load_faces(), np.arange(400) % 10 < 5
+    >>> recogniser = Recogniser(dims=40).fit(faces.images[trains], faces.labels[trains])
+    >>> recogniser.score(faces.images[~trains], faces.labels[~trains])
+    0.885
+    """
+
+    def __init__(
+        self,
+        *,
+        features: object = None,
+        method: object = None,
+        classifier: object = None,
+        preset: str | None = None,
+        kernel: str | None = None,
+        skip: int | None = None,
+        center: bool | None = None,
+        metric: str | None = None,
+        neighbors: int | None = None,
+        set: Mapping[str, Any] | None = None,
+        dims: Dims | None = None,
+        energy: Energy | None = None,
+    ) -> None:
+        self.features = features
+        self.method = method
+        self.classifier = classifier
+        self.preset = preset
+        self.kernel = kernel
+        self.skip = skip
+        self.center = center
+        self.metric = metric
+        self.neighbors = neighbors
+        self.set = set
+        self.dims = dims
+        self.energy = energy
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        *,
+        or_fewer: bool = False,
+        steps: Mapping[str, Step] | None = None,
+        copies: Sequence[Samples] | None = None,
+    ) -> Self:
+        """Fit each step to what the one before gives.
+
+        With `or_fewer`, it makes do with the components that there are. An experiment that fits
+        many times may pass the `steps`, and the features of the method's augmented `copies`.
+        """
+        images = np.asarray(X)
+        _, people = self._classes(y, len(images))
+        self.image_shape_ = images.shape[1:]
+        steps = steps or self.steps(self.image_shape_)
+        self.features_, self.method_, self.classifier_ = (new_step(s, {}) for s in steps.values())
+
+        rows = _fit_transform(self.features_, images, people)
+        if copies is None and hasattr(self.method_, "augment"):
+            copies = [_transform(self.features_, each) for each in self.method_.augment(images)]
+        points = _fit_transform(self.method_, rows, people, **{"copies": copies} if copies else {})
+
+        available = self.method_.n_components_ if is_ours(self.method_) else points.shape[1]
+        self.sweep_ = self.choose_dims(self.dims, self.energy, available, or_fewer=or_fewer)
+        self.dims_ = self.sweep_[-1]
+        self.width_ = max(points.shape[1] * self.dims_ // available, 1)
+        return self._fit_classifier(points[:, : self.width_], y)
+
+    def project(self, X: ArrayLike) -> Samples:
+        """Return the images' kept components."""
+        if not hasattr(self, "points_"):
+            raise not_fitted(self)
+        images = np.asarray(X)
+        if images.shape[1:] != self.image_shape_:
+            sizes = (
+                "x".join(map(str, shape[::-1])) for shape in (self.image_shape_, images.shape[1:])
+            )
+            raise DataError(
+                "It was fitted to images of {}, and these are {}. Resize them.".format(*sizes)
+            )
+        return _transform(self.method_, _transform(self.features_, images))[:, : self.width_]
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        return self.sweep(self.project(X), [self.dims_])[0]  # type: ignore[no-any-return]
+
+    def sweep(self, probes: Samples, dims: Sequence[int]) -> NDArray[Any]:
+        """Return a row of labels for projected images, at each of some rising numbers of dims."""
+        widths = [self.width_ * count // self.dims_ for count in dims]
+        if isinstance(self.classifier_, NearestNeighbour) and is_ours(self.classifier_):
+            return self.classes_[self.classifier_.sweep(probes, widths)]  # type: ignore[no-any-return]
+        answers = []
+        for count, width in zip(dims, widths, strict=True):
+            fitted = self if count == self.dims_ else self.cut_to(count)
+            with blaming(self.classifier_, "predict"):
+                found = fitted.classifier_.predict(_given_to(self.classifier_, probes[:, :width]))
+                answers.append(self.classes_[np.reshape(found, len(probes)).astype(np.intp)])
+        return np.array(answers)
+
+    def cut_to(self, dims: int) -> Self:
+        """Return a copy that keeps only the first few of its components."""
+        other = copy(self)
+        other.dims_, other.width_ = dims, self.width_ * dims // self.dims_
+        other._fit_classifier(self.points_[:, : other.width_], self.labels_)
+        if isinstance(self.classifier_, NearestNeighbour):
+            other.classifier_.scale_ = self.classifier_.scale_[: other.width_]
+        return other
+
+    def with_gallery(self, points: Samples, labels: ArrayLike) -> Self:
+        """Return a copy that chooses among other projected images. What was learned stays."""
+        other = copy(self)._fit_classifier(points, labels)
+        other.classifier_.scale_ = self.classifier_.scale_
+        return other
+
+    def _fit_classifier(self, points: Samples, labels: ArrayLike) -> Self:
+        self.points_, self.labels_ = points, np.asarray(labels)
+        self.classes_, people = self._classes(labels, len(points))
+        self.classifier_ = new_step(self.classifier_, {})
+        with blaming(self.classifier_, "fit"):
+            self.classifier_.fit(_given_to(self.classifier_, points), people)
+        return self
+
+    def but(self, **params: Any) -> Recogniser:
+        """Return an unfitted copy with some other parameters."""
+        return Recogniser(**self.get_params(deep=False) | params)
+
+    def steps(self, image_shape: tuple[int, ...] = ()) -> dict[str, Step]:
+        """Return the three steps, unfitted, by their roles. A chain with no meaning is refused."""
+        asked = self.asked()
+        found = {
+            role: find_step(role, asked.get(role, name)) for role, name in DEFAULT_STEPS.items()
+        }
+        params = _params_for(found, asked)
+        method = found["method"]
+        has = params_of(method) | params["method"]
+
+        check_one_of(self.dims, self.energy)
+        if (
+            self.dims is not None
+            and (is_ours(method) or not is_nested(method))
+            and "n_components" in has
+        ):
+            params["method"]["n_components"] = parse_dims(self.dims)[-1]
+            params["method"] |= {"energy": None} if is_ours(method) else {}
+        elif self.energy is not None and is_ours(method) and "energy" in has:
+            params["method"] |= {"n_components": None, "energy": parse_energy(self.energy)[-1]}
+        elif default := self._default_dims(method):
+            params["method"]["n_components"] = default[-1]
+
+        # Some steps must know how a row is laid out.
+        if is_ours(method) and "width" in has and len(image_shape) == 2:
+            params["method"]["width"] = image_shape[1]
+            if is_ours(found["classifier"]) and "block" in params_of(found["classifier"]):
+                params["classifier"]["block"] = image_shape[0]
+        if is_ours(method) and "cell" in has and is_ours(found["features"]):
+            params["method"]["cell"] = getattr(found["features"], "cell", has["cell"])
+
+        steps = {role: new_step(step, params[role]) for role, step in found.items()}
+        _check_chain(**steps)
+        return steps
+
+    def asked(self) -> dict[str, Any]:
+        """Return the parameters that were given, by name or through the preset."""
+        given = {
+            key: value for key, value in self.get_params(deep=False).items() if value is not None
+        }
+        if self.preset is not None:
+            check_choice("--preset", given.pop("preset"), PRESETS)
+        preset = dict(PRESETS.get(str(self.preset), {}))
+        if given.get("classifier", "nearest") != "nearest":
+            preset.pop("metric", None)
+        return preset | given
+
+    @property
+    def spectrum_(self) -> Spectrum | None:
+        """The fitted method's eigenvalues, if it has any."""
+        shares = getattr(self.method_, "explained_variance_ratio_", None)
+        if shares is None:
+            return getattr(self.method_, "spectrum_", None)
+        variances = np.asarray(getattr(self.method_, "explained_variance_", shares))
+        return Spectrum(variances, max(0.0, float(variances.sum() * (1 / np.sum(shares) - 1))))
+
+    @property
+    def steps_(self) -> dict[str, Step]:
+        return {"features": self.features_, "method": self.method_, "classifier": self.classifier_}
+
+    @property
+    def reduces_(self) -> bool:
+        return not getattr(self.method_, "keeps_all", False)
+
+    @property
+    def skip_(self) -> int:
+        return self.method_.skip if isinstance(self.method_, Projection) else 0
+
+    def choose_dims(
+        self,
+        dims: Dims | None,
+        energy: Energy | None,
+        available: int,
+        *,
+        or_fewer: bool = False,
+        limit: str = "",
+    ) -> list[int]:
+        """Return a sweep within the `available` components; by energy, a number for each share."""
+        check_one_of(dims, energy)
+        name, spectrum = name_of("method", self.method_), self.spectrum_
+        if not self.reduces_:
+            if (energy or (dims and parse_dims(dims) != [available])) and not or_fewer:
+                raise UsageError(f"--method {name} keeps all. Leave out --dims and --energy.")
+            return [available]
+        limit = limit or self._limit(available)
+
+        if energy is not None:
+            if spectrum is None:
+                raise UsageError(f"{name} gives no eigenvalues, so it has no --energy. Use --dims.")
+            chosen = spectrum.dims_for_energy(shares := parse_energy(energy), self.skip_)
+            asked = f"--energy {shares[-1]:g}" if spectrum.rest else f"{chosen[-1]} dimensions"
+            if self.skip_ + chosen[-1] > len(spectrum.eigenvalues) and not spectrum.rest:
+                raise DataError(
+                    f"--energy {shares[-1]:g} cannot be reached: the components after --skip hold "
+                    f"{spectrum.energies(self.skip_)[-1]:.2%} of the energy. "
+                    "Ask for less than that, or use --dims."
+                )
+        elif dims is not None:
+            chosen = parse_dims(dims)
+            asked = f"{chosen[-1]} dimensions"
+        else:
+            default = self._default_dims(self.method_) or range(available, available + 1)
+            last = min(default[-1], available)
+            first = last if len(default) == 1 else default[0] if available > default[0] else 1
+            return list(range(first, last + 1))
+
+        if chosen[-1] <= available:
+            return chosen
+        if or_fewer:
+            return [*(count for count in chosen if count < available), available]
+        raise DataError(f"Cannot keep {asked}: {limit}.")
+
+    def _default_dims(self, method: Step) -> range | None:
+        """Our methods sweep a range of their own, unless they come with a size."""
+        given = params_of(self.method) if not isinstance(self.method, str | None) else {}
+        given = given | {key.rpartition(".")[2]: value for key, value in (self.set or {}).items()}
+        has_size = given.get("n_components") or given.get("energy")
+        return getattr(method, "default_dims", None) if is_ours(method) and not has_size else None
+
+    def _limit(self, available: int) -> str:
+        """Say why there are no more components, refusing a fit that has none."""
+        if not is_ours(self.method_):
+            return (
+                f"{name_of('method', self.method_)} gives {available}. Ask for that many or fewer"
+            )
+        rank, skip = len(self.method_.spectrum_.eigenvalues), self.skip_
+        if not rank:
+            raise DataError(
+                "The training images are all the same. Train on at least two that differ."
+            )
+        is_plain = self.method_.title == "eigenfaces"
+        has = "the training images have rank" if is_plain else f"{self.method_.title} here has rank"
+        if skip >= rank:
+            raise DataError(f"--skip {skip} leaves nothing: {has} {rank}. Use {rank - 1} or less.")
+        return (
+            f"{has} {rank}{f' and --skip drops {skip}' if skip else ''}. "
+            f"Ask for {available} or fewer"
+        )
+
+
+def _params_for(steps: Mapping[str, Step], asked: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Hand each option, and each value of `set`, to the step that has such a parameter."""
+    params: dict[str, dict[str, Any]] = {role: {} for role in steps}
+    for name, role in OPTIONS.items():
+        if name in asked and name in params_of(steps[role]):
+            params[role][name] = asked[name]
+        elif name in asked and (name == "kernel" or asked[name] != OPTION_DEFAULTS[name]):
+            option = "--no-center" if name == "center" else f"--{name}"
+            remedy = "Add --method kernel, or leave it out" if name == "kernel" else "Leave it out"
+            raise UsageError(
+                f"{option} does not go with --{role} {name_of(role, steps[role])}. {remedy}."
+            )
+    for key, value in asked.get("set", {}).items():
+        prefix, _, name = key.rpartition(".")
+        roles = [role for role in steps if name in params_of(steps[role]) and prefix in ("", role)]
+        if len(roles) > 1:
+            raise UsageError(
+                f"Two steps have {name}. Write {roles[0]}.{name} or {roles[1]}.{name}."
+            )
+        if not roles:
+            names = [name for step in steps.values() for name in params_of(step)]
+            raise UsageError(
+                f"No step here has the parameter {key!r}. --set takes {', '.join(names)}."
+            )
+        params[roles[0]][name] = value
+    return params
+
+
+def _check_chain(features: Step, method: Step, classifier: Step) -> None:
+    name = name_of("method", method)
+    metric = classifier.metric if isinstance(classifier, NearestNeighbour) else None
+    if metric == "chi2" and isinstance(method, Projection):
+        raise UsageError(
+            f"--metric chi2 compares counts, and the projections of --method {name} are signed. "
+            "Use --method none, or another metric."
+        )
+    if metric in WHITENED_METRICS and name in ("2dpca", "none"):
+        raise UsageError(
+            f"--metric {metric} needs uncorrelated axes, which --method {name} does not give. "
+            "Use --method eigenfaces, or another metric."
+        )
+    if name == "2dpca" and not getattr(features, "are_images", True):
+        raise UsageError(
+            f"--method 2dpca works on the lines of an image, and --features "
+            f"{name_of('features', features)} has none. Use --features pixels or equalized."
+        )
+
+
+def _given_to(step: Step, values: NDArray[Any]) -> NDArray[Any]:
+    """Anyone else's step gets floats of its own: bytes would overflow, and it may work in place."""
+    return values if is_ours(step) else values.astype(np.float64)
+
+
+def _fit_transform(step: Step, values: NDArray[Any], people: NDArray[Any], **more: Any) -> Samples:
+    if is_ours(step):
+        return step.fit_transform(values, people, **more)  # type: ignore[no-any-return]
+    with blaming(step, "fit"):
+        step.fit(_given_to(step, values), people, **more)
+    return _transform(step, values)
+
+
+def _transform(step: Step, values: NDArray[Any]) -> Samples:
+    if is_ours(step):
+        return step.transform(values)  # type: ignore[no-any-return]
+    with blaming(step, "transform"):
+        rows = np.asarray(step.transform(_given_to(step, values)))
+        if (
+            rows.dtype.kind not in "buif"
+            or rows.ndim < 2
+            or len(rows) != len(values)
+            or not np.isfinite(rows).all()
+        ):
+            raise ValueError(
+                f"it must give a row of finite, real numbers for each of {len(values)} images"
+            )
+        return finite_floats(rows.reshape(len(values), -1))

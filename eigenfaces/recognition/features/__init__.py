@@ -1,1 +1,0 @@
-"""Each module here is one `--features`, and defines FEATURES."""

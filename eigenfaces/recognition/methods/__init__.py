@@ -1,1 +1,0 @@
-"""Each module here is one `--method`, and defines METHOD."""

@@ -1,0 +1,19 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from sklearn.neighbors import KNeighborsClassifier
+
+from eigenfaces import NearestNeighbour
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_votes_agree_with_scikit_learn_where_there_is_no_tie(seed):
+    rng = np.random.default_rng(seed)
+    gallery, probes, people = rng.normal(size=(90, 4)), rng.normal(size=(900, 4)), np.arange(90) % 2
+    both = NearestNeighbour(5), KNeighborsClassifier(5)
+    assert_array_equal(*(each.fit(gallery, people).predict(probes) for each in both))
+
+
+def test_of_tied_people_the_nearest_wins():
+    gallery, people = np.array([[1.0], [2], [3], [4], [5]]), np.array([0, 2, 1, 1, 2])
+    assert NearestNeighbour(5).fit(gallery, people).predict([[0], [3.9]]).tolist() == [2, 1]
