@@ -18,6 +18,14 @@ class UsageError(EigenfacesError, ValueError):
     """An option is wrong, whatever the data."""
 
 
+class StrayError(DataError):
+    """Some files seem to be no part of a set. The caller may gather more, and adds the remedy."""
+
+    def __init__(self, message: str, names: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.names = names
+
+
 def first_few(names: Sequence[str], limit: int = 3) -> str:
     """Shorten a list of names to fit a one-line message."""
     shown = ", ".join(names[:limit])

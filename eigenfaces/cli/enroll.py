@@ -2,7 +2,7 @@
 
 import os
 from contextlib import nullcontext
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import click
@@ -23,14 +23,16 @@ from eigenfaces.files import check_writable, identity, locked
 @click.argument("name", required=False)
 @click.argument("photos", metavar="[PHOTO]...", nargs=-1)
 @options.model(required=True)
-@click.option("--remove", metavar="NAME", help="Take this person out.")
+@click.option(
+    "--remove", metavar="NAME", multiple=True, help="Take this person out. May be repeated."
+)
 @options.output_format
 @options.output("FILE", "Write a new model, and leave --model as it is.")
 def enroll(
     name: str | None,
     photos: tuple[str, ...],
     model_path: Path,
-    remove: str | None,
+    remove: tuple[str, ...],
     output_format: str,
     output: Path | None,
 ) -> None:
@@ -38,7 +40,7 @@ def enroll(
 
     --remove fits the model again where it has to, so that nothing of that person stays in it.
     """
-    if bool(photos) == (remove is not None) or (name is not None and not photos):
+    if bool(photos) == bool(remove) or (name is not None and not photos):
         raise UsageError("Give a NAME and then photos, or only --remove NAME.")
     if name and (os.path.isfile(name) or (os.path.dirname(name) and os.path.isdir(name))):
         raise UsageError(f"{name} is a path. Put the person's name before the photos.")
@@ -54,17 +56,17 @@ def enroll(
     from eigenfaces.model.file import load_model, write_model
     from eigenfaces.output.model import enrolment_printout
 
-    person = (name or remove or "").strip()
+    people = [each.strip() for each in remove or [name or ""]]
     with locked(target) if in_place else nullcontext():
         before = load_model(model_path)
         check_writable(target)
         if photos:
             faces = inputs.read_photos(photos, before)
-            after = enrolment.enroll(before, person, faces)
+            after = enrolment.enroll(before, people[0], faces)
             if n_repeated := len(before.gallery) + len(faces) - len(after.gallery):
                 outputs.note(f"{n_repeated} of the photos were in the model already.")
         else:
-            after = enrolment.remove_person(before, person)
+            after = reduce(enrolment.remove_person, people, before)
         guard().write({target: partial(write_model, after)})
-    [person] = spelled_as(before.gallery.people, [person])
+    person = ", ".join(spelled_as(before.gallery.people, people))
     outputs.deliver(enrolment_printout(before, after, person, target), output_format)

@@ -13,6 +13,7 @@ from eigenfaces.datasets.limits import MAX_TABLE_BYTES, MAX_TABLE_CELLS, check_l
 from eigenfaces.errors import DataError, explaining, stand_in, unreadable
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+FEWEST_PIXELS = 16
 SUFFIX = r"\.[^\W\d]\w*"
 THOUSANDS_GAP = r"(?<=\d)[ '\u2019\xa0\u2009\u202f](?=\d{3}(?!\d))"
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
@@ -96,6 +97,11 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
 
+def is_list_of_pixels(cell: str) -> bool:
+    """Some sets keep a whole image in one cell, with spaces between its pixels."""
+    return cell.count(" ") >= FEWEST_PIXELS - 1 and cell.replace(" ", "").isdigit()
+
+
 def is_path(cell: str) -> bool:
     """Whether a cell ends like a file's name, or is a path without spaces."""
     return len(cell) < 4096 and bool(
@@ -128,7 +134,11 @@ def _find_separator(lines: list[str], decimal: str | None) -> str:
     lines = [line for line in lines if re.search(rf"\d|{SUFFIX}", line)]
     for mark in list(SEPARATORS)[:-1]:
         rows = [list(filter(None, split_line(line, mark))) for line in lines]
-        parted = [row for row in rows if len(row) > 1 and any(map(_is_value, row))]
+        parted = [
+            row
+            for row in rows
+            if len(row) > 1 and any(_is_value(c) or is_list_of_pixels(c) for c in row)
+        ]
         as_spaces = sum(
             any(map(_is_value, split_line(line, " "))) for line in lines if mark not in line
         )
@@ -145,7 +155,7 @@ def _is_stuck(cell: str, mark: str, n_cells: int) -> bool:
     """Whether a cell is several numbers. Between tabs or semicolons, 4 295 is one."""
     parts = re.split("[ ;]+", cell)
     is_thousands = mark != "," and n_cells > 1 and is_number(cell)
-    return len(parts) > 1 and all(map(is_number, parts)) and not is_thousands
+    return 1 < len(parts) < FEWEST_PIXELS and all(map(is_number, parts)) and not is_thousands
 
 
 def _is_one_column(lines: Iterable[str], decimal: str | None) -> bool:

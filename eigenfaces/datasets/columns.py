@@ -12,9 +12,14 @@ from eigenfaces.errors import DataError, first_few
 
 CLASS_HEADING = r"(?i)labels?|class|target|gnd|species|category|person|subject|标签|类别|分类|姓名"
 _ID_HEADING = (
-    r"(?i)#|id|no\.?|nr\.?|index|unnamed: 0|.*[ _.-](id|no\.?)|(?-i:.*[a-z]I[Dd])|.*[序编学工]号"
+    r"(?i)#|id|(?-i:[Nn]o)|no\.|nr\.?|index|unnamed: 0"
+    r"|.*[ _.-](id|no\.?)|(?-i:.*[a-z]I[Dd])|.*[序编学工]号"
 )
-_TIME_HEADING = r"(?i)(time(stamp)?|t|date(time)?|sample)([ _(\[/]\D*)?|.*(时间|日期).*"
+_TIME_HEADING = r"(?i)(time(stamp)?|date(time)?|sample)([ _(\[/]\D*)?|.*(时间|日期).*"
+_CODE_HEADING = (
+    r"(?i)y{2,4}|mm|dd|hh|ss|year|month|day|hour|min(ute)?|sec(ond)?|trigger|event|stim(ulus)?"
+    r"|marker|code|trial|user"
+)
 _FEWEST_ROWS = 6
 _MOST_CLASSES = 10
 
@@ -116,17 +121,33 @@ def may_be_the_class(columns: Sequence[Column], place: int) -> bool:
     )
 
 
-def why_no_signal(column: Column) -> str | None:
-    """Say what a column of a recording holds, if it is not a signal."""
+def why_no_signal(columns: Sequence[Column]) -> list[str | None]:
+    """Say what each column of a recording holds, if it is not a signal."""
+    reasons = list(map(_why_no_signal, columns))
+    # Beside measurements with decimals, whole numbers are nearly always codes or parts of a date.
+    if any(not (why or column.is_whole) for why, column in zip(reasons, columns, strict=True)):
+        return [
+            why or ("whole numbers" if c.is_whole else None)
+            for why, c in zip(reasons, columns, strict=True)
+        ]
+    return reasons
+
+
+def _why_no_signal(column: Column) -> str | None:
     if column.is_text:
         return "text"
-    if re.fullmatch(_TIME_HEADING, column.heading) or np.mean(np.diff(column.values) > 0) > 0.95:
+    steps = np.diff(column.values)
+    if (
+        re.fullmatch(_TIME_HEADING, column.heading)
+        or max(np.mean(steps > 0), np.mean(steps < 0)) > 0.95
+    ):
         return "time"
     if re.fullmatch(CLASS_HEADING, column.heading) or re.fullmatch(_ID_HEADING, column.heading):
         return "labels"
-    if (np.diff(column.values) >= 0).all():
+    if (steps >= 0).all() or (column.is_whole and re.fullmatch(_CODE_HEADING, column.heading)):
         return "time or labels"
-    has_runs = np.mean(np.diff(column.values) == 0) > 0.8
-    if column.is_whole and (has_runs or len(np.unique(column.values)) <= _MOST_CLASSES):
+    if column.is_whole and (
+        np.mean(steps == 0) > 0.8 or len(np.unique(column.values)) <= _MOST_CLASSES
+    ):
         return "labels"
     return None

@@ -119,7 +119,12 @@ def _named_people(stems: list[str]) -> list[str] | None:
     second_words = {folded(field[1]) for field in fields}
     recur = "" not in second_words and 1 < len(second_words) <= n_people * 2 / 3
     numbered = any(name[-1:].isdigit() for name in bare)
-    if recur and not numbered:
+    # But in john_smith_sad and john_brown_sad, a surname may be what recurs.
+    counts = Counter(first_words)
+    has_surnames = len(set(counts.values())) > 1 and all(
+        re.search("[ _.-]", w) for w in second_words
+    )
+    if recur and not numbered and not has_surnames:
         return first_words
     if recur or (_repeat(first_words) and not numbered):
         raise UnclearError
@@ -127,13 +132,14 @@ def _named_people(stems: list[str]) -> list[str] | None:
 
 
 def _numbers_may_be_people(names: list[str], texts: list[str]) -> bool:
-    """Whether the 7 of sad_07 or sad_s7 may be a person. Each person's images count from 0 or 1."""
+    """Whether the 7 of sad_07 or sad_s7 may be a person. Counts of images run on from low."""
     numbers = [int(found[0]) for name in names if (found := re.search(r"\d{1,99}$", name))]
     if len(numbers) < len(names) or len(set(numbers)) > len(numbers) * 2 / 3:
         return False
     if all(re.search(rf"[ _.-]{_NUMBERED_PERSON}$", text, re.I) for text in set(texts)):
         return True
-    return min(numbers) > 1 or len(set(numbers)) < max(numbers) * 3 / 4
+    count = len(set(numbers))
+    return min(numbers) > 2 * count + 1 or count < (max(numbers) - min(numbers) + 1) * 3 / 4
 
 
 def _readings_as_known(stems: list[str], known: Sequence[str]) -> set[tuple[str, ...]]:

@@ -100,6 +100,7 @@ def _words_above(rows: list[list[str]], separator: str) -> tuple[int, int | None
         n_cells, n_numeric = counts[place]
         has_more_words = n_cells - n_numeric > width - n_numbers
         opens_with_a_word = not re.match(r"[+-]?[.,]?\d", rows[place][0])
+        opens_with_a_word &= bool(rows[place][0]) or n_numeric <= n_numbers / 2
         return n_numeric > 0 and has_more_words and n_cells != width and opens_with_a_word
 
     headers = list(filter(is_header, range(first_usual)))
@@ -116,6 +117,10 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
     if not places:
         return False
     values = np.array([[_roughly(row[at]) for at in places] for row in [first, *below]])
+    names = [row[0] for row in below]
+    has_names = not any(map(is_number, names))
+    if has_names and not first[0]:  # The empty corner above the names of the rows.
+        return True
     top, rest = values[0], values[1:]
     steps = np.diff(values, axis=1)
     rises = bool((steps[0] > 0).all())
@@ -125,13 +130,14 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
     decimals = np.mean([not row[at].lstrip("+-").isdigit() for row in below for at in places])
     distances = np.maximum(top - rest.max(axis=0), rest.min(axis=0) - top) - np.ptp(rest, axis=0)
 
-    is_whole_above_decimals = decimals > 0.8 and all(first[at].isdigit() for at in places)
+    is_whole = all(first[at].isdigit() for at in places)
     is_long_enough = len(top) >= (3 if counts_from_0 or top[0] > 1000 else 5)
     signs = [
-        rises and is_whole_above_decimals and (has_enough or counts_from_0),
+        rises and is_whole and decimals > 0.8 and (has_enough or counts_from_0),
         has_enough and (distances > 0).all(),  # It is far outside the range of every column.
         rises and is_long_enough and is_even[0] and not is_even[1:].any(),
         counts_from_0 and len(top) >= 8,
+        rises and is_whole and has_enough and len(top) > 1 and has_names and first[0] not in names,
     ]
     n_signs = sum(map(bool, signs))
     # A word or a gap above a column of numbers would otherwise be a slip in the data.

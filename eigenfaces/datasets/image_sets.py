@@ -15,7 +15,7 @@ from eigenfaces.datasets.names import choose_people, folded, is_chinese, natural
 from eigenfaces.datasets.picking import pick_images
 from eigenfaces.datasets.request import BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree
-from eigenfaces.errors import DataError, first_few
+from eigenfaces.errors import DataError, StrayError, first_few
 
 
 def read_image_set(
@@ -24,11 +24,43 @@ def read_image_set(
     """Read the chosen people's images in natural order. `listed` is what a list says of them."""
     found, skipped = pick_images(tree, request.exclude)
     check_set_size(tree.source, len(found))
+    # Strays of one kind can hide those of another, so the search goes on without them.
+    causes: list[str] = []
+    strays: dict[str, None] = {}
+    while len(strays) < len(found):
+        try:
+            faces = _read(
+                tree, [name for name in found if name not in strays], skipped, request, listed
+            )
+        except StrayError as error:
+            causes.append(str(error))
+            strays |= dict.fromkeys(error.names)
+            continue
+        except DataError:
+            if not strays:
+                raise
+        if not strays:
+            return faces
+        break
+    from eigenfaces.datasets.advice import leave_out
+
+    raise DataError(f"{' '.join(causes)} Or {leave_out(list(strays), found)}.")
+
+
+def _read(
+    tree: Tree,
+    found: list[str],
+    skipped: dict[str, str],
+    request: Request,
+    listed: Mapping[str, str] | None,
+) -> FaceSet:
     if listed:
         labels = Labels({name: listed[name] for name in found}, "the list")
     else:
         labels = find_labels(tree, found, request)
-    skipped |= {name: "in no person's folder" for name in found if name not in labels.person_in}
+    skipped = skipped | {
+        name: "in no person's folder" for name in found if name not in labels.person_in
+    }
 
     names_of: dict[str, list[str]] = {}
     for name, person in labels.person_in.items():
@@ -39,10 +71,10 @@ def read_image_set(
     named = request.people is not None and not first_count(str(request.people))
     if not (named or listed or request.label_pattern or labels.found_by == BY_PAGES):
         enough = [person for person in people if len(names_of[person]) >= request.min_images]
-        _check_all_are_people(tree, {person: names_of[person] for person in enough}, found)
+        _check_all_are_people(tree, {person: names_of[person] for person in enough})
 
     names = [name for person in people for name in names_of[person]]
-    stack = read_stack(tree, names, request.size, found)
+    stack = read_stack(tree, names, request.size)
     if labels.found_by == BY_RUNS and any(stack.pages):
         raise DataError(
             f"{tree.path(stack.files[stack.pages.index('#1')])} has several pages, so --per-person "
@@ -58,9 +90,7 @@ def read_image_set(
     )
 
 
-def _check_all_are_people(
-    tree: Tree, names_of: dict[str, list[str]], everything: list[str]
-) -> None:
+def _check_all_are_people(tree: Tree, names_of: dict[str, list[str]]) -> None:
     """Refuse a result/ of 200 images among s1 .. s40: unlike the rest in both name and size."""
     forms = {person: _form(person) for person in names_of}
     [(usual, n_usual)] = Counter(forms.values()).most_common(1) or [("", 0)]
@@ -74,15 +104,15 @@ def _check_all_are_people(
         if forms[person] != usual and not fewest / 3 <= len(names) < 2 * most
     }
     if odd:
-        from eigenfaces.datasets.advice import leave_out, listed
+        from eigenfaces.datasets.advice import listed
 
         others = [other for other in forms if forms[other] == usual]
-        raise DataError(
+        raise StrayError(
             f"{listed([f'{person} with {len(names)}' for person, names in odd.items()])} in "
             f"{tree.source} may be no person: {first_few(others)} have about "
-            f"{sorted(sizes)[n_usual // 2]} images each. Either "
-            f"{leave_out([name for names in odd.values() for name in names], everything)}, "
-            "or name the people with --people."
+            f"{sorted(sizes)[n_usual // 2]} images each. If all are people, "
+            "name them with --people.",
+            [name for names in odd.values() for name in names],
         )
 
 

@@ -1,7 +1,6 @@
 """Decodes many image files into one array."""
 
 from collections import Counter
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +10,7 @@ from eigenfaces.choices import Size
 from eigenfaces.datasets.images import read_pages
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.datasets.tree import Tree
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, StrayError
 from eigenfaces.progress import track
 
 
@@ -22,13 +21,8 @@ class Stack(NamedTuple):
     notes: tuple[str, ...]
 
 
-def read_stack(
-    tree: Tree, names: list[str], size: Size | None, everything: Sequence[str] = ()
-) -> Stack:
-    """Read every page of every file, or list all that are bad or of another size.
-
-    `everything` is all the set's files, which an --exclude that is offered must spare.
-    """
+def read_stack(tree: Tree, names: list[str], size: Size | None) -> Stack:
+    """Read every page of every file, or list all that are bad or of another size."""
     pixels = bytearray()  # It grows without being copied.
     files: list[str] = []
     pages: list[str] = []
@@ -51,7 +45,7 @@ def read_stack(
                 pixels += np.ascontiguousarray(image).data
         check_set_size(tree.source, len(files) + len(names) - n_read, shapes[0][0] * shapes[0][1])
     if faults or len(set(shapes)) > 1:
-        raise _strays(tree, faults, files, shapes, everything)
+        raise _strays(tree, faults, files, shapes)
 
     stack = np.frombuffer(pixels, np.uint8).reshape(-1, *shapes[0])
     # One white serves the whole set, or a dark image would come out brighter than the rest.
@@ -59,11 +53,12 @@ def read_stack(
     for place in (place for place, bits in depths.items() if bits < deepest):
         images, _ = read_pages(tree.file(files[place]), tree.path(files[place]), size, deepest)
         stack[place : place + len(images)] = images
-    if deepest == 16:
+    if not depths:
         return Stack(stack, files, pages, ())
-    from eigenfaces.datasets.depths import depth_note
+    from eigenfaces.datasets.depths import check_depths
 
-    return Stack(stack, files, pages, (depth_note(tree.source, deepest),))
+    by_name = {files[place]: bits for place, bits in depths.items()}
+    return Stack(stack, files, pages, check_depths(tree.source, by_name))
 
 
 def _strays(
@@ -71,9 +66,8 @@ def _strays(
     faults: dict[str, DataError],
     files: list[str],
     shapes: list[tuple[int, ...]],
-    everything: Sequence[str],
 ) -> DataError:
-    from eigenfaces.datasets.advice import leave_out, listed
+    from eigenfaces.datasets.advice import listed
 
     sizes = [f"{width}x{height}" for height, width in shapes]
     usual = Counter(sizes).most_common(1)[0][0] if sizes else ""
@@ -87,6 +81,4 @@ def _strays(
             f"{listed([f'{name} ({its})' for name, its in odd.items()])}. "
             f"Fit them all with --size {usual}."
         )
-    if everything:
-        parts.append(f"Or {leave_out([*faults, *odd], everything)}.")
-    return DataError(" ".join(parts))
+    return StrayError(" ".join(parts), [*faults, *odd])

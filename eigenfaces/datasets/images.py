@@ -137,7 +137,7 @@ def _explained(error: Exception, file: str | IO[bytes], name: str) -> str:
         return f"{name} is not a photo. Name image files, folders or ZIPs."
     if suffix_of(name) in (".tif", ".tiff") and isinstance(error, UnidentifiedImageError):
         return (
-            f"{name} is damaged, or has more bands or other bits than a picture. "
+            f"{name} has floats, more bands or other bits than a picture, or is damaged. "
             "Save it at 8 or 16 bits."
         )
     problem = "empty, not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
@@ -195,7 +195,10 @@ def _greys(image: ImageFile.ImageFile, name: str, least_bits: int) -> tuple[Pixe
 
 def _deep_values(image: ImageFile.ImageFile, name: str) -> NDArray[Any]:
     if image.mode in ("I", "F") and (image.mode, image.format) != ("I", "PPM"):
-        raise DataError(f"{name} has 32-bit pixels with no set white. Save it at 8 or 16 bits.")
+        raise DataError(
+            f"{name} has signed or 32-bit pixels with no set white. "
+            "Save it as unsigned 8 or 16 bits."
+        )
     if image.mode.startswith("I"):
         return np.asarray(image)
 

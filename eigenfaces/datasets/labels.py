@@ -10,7 +10,7 @@ from eigenfaces.datasets.names import COPY_MARK, folded, shared_length, spelled_
 from eigenfaces.datasets.patterns import pattern_advice, people_by_pattern
 from eigenfaces.datasets.request import BY_PATTERN, BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree
-from eigenfaces.errors import DataError, first_few
+from eigenfaces.errors import DataError, StrayError, first_few
 
 BY_PAGES = "file names, each with several pages"
 _FEW_FOLDERS = 20
@@ -69,6 +69,13 @@ def _check_no_gaps(tree: Tree, names: list[str], per_person: int) -> None:
     """Refuse 1..400 with a few numbers missing, which would shift images to the wrong people."""
     found = [re.findall(r"\d+", stem_of(name))[-1:] for name in names]
     numbers = [int(number[0]) for number in found if number]
+    strays = [name for name, number in zip(names, found, strict=True) if not number]
+    if 0 < len(strays) < len(names) / 4:
+        raise StrayError(
+            f"In {tree.source}, {advice.listed(strays)} have no number as the others do, so "
+            "--per-person would mix people up. Move them away.",
+            strays,
+        )
     if len(numbers) < len(names) or numbers != sorted(set(numbers)) or numbers[0] > 1:
         return
     for place in range(1, len(names)):
@@ -82,9 +89,10 @@ def _check_no_gaps(tree: Tree, names: list[str], per_person: int) -> None:
 def _by_pattern(tree: Tree, names: list[str], pattern: str) -> list[str]:
     people = people_by_pattern(pattern, names)
     if missed := [name for name, person in zip(names, people, strict=True) if not person]:
-        raise DataError(
+        raise StrayError(
             f"--label-pattern finds nobody in {advice.listed(missed)} of {tree.source}. "
-            f"Change the pattern, or {advice.leave_out(missed, names)}."
+            "Change the pattern.",
+            missed,
         )
     return people
 
@@ -104,8 +112,13 @@ def _by_file_name(tree: Tree, names: list[str], request: Request) -> list[str]:
     except UnclearError:
         raise DataError(f"{examples} can be read in two ways. {pattern_advice(names)}") from None
     if people is None:
+        try:
+            _check_no_gaps(tree, names, len(names))
+            by_runs = advice.per_person_advice(len(names))
+        except DataError:
+            by_runs = "Their numbers have gaps or strays, so --per-person may mix people up."
         raise DataError(
-            f"{examples} do not say who is who. {advice.per_person_advice(len(names))} "
+            f"{examples} do not say who is who. {by_runs} "
             "Otherwise use --label-pattern, or a folder for each person."
         )
     check_not_sides(people, tree.source)
@@ -166,9 +179,9 @@ def _by_folder(tree: Tree, names: list[str], request: Request) -> Labels:
     if copies:
         pairs = [f"{person} looks like a copy of {original}" for person, original in copies.items()]
         strays = [name for name, person in person_in.items() if person in copies]
-        raise DataError(
-            f"In {tree.source}, {advice.listed(pairs)}, not another person. "
-            f"Remove the copies, or {advice.leave_out(strays, names)}."
+        raise StrayError(
+            f"In {tree.source}, {advice.listed(pairs)}, not another person. Remove the copies.",
+            strays,
         )
     if len(counts) <= _FEW_FOLDERS:
         _check_folders_are_people(tree, list(person_in), len(counts), wrapper)

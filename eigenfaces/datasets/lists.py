@@ -67,7 +67,12 @@ def parse_list(cells: Cells, request: Request) -> tuple[list[Entry], list[int]]:
     for number, row in cells.rows.items():
         is_headed = len(header) == len(row) and (request.label_column or _headed_as_label(header))
         if cells.separator == " " and not is_headed:
-            words, row = row, _path_and_label(cells.lines[number - 1].strip("\ufeff \t\r\n,;"))
+            words, row = (
+                row,
+                _path_and_label(
+                    Path(source).parent, cells.lines[number - 1].strip("\ufeff \t\r\n,;")
+                ),
+            )
         else:
             words = row = [cell.strip("'") for cell in row]
         if not entries and not any(map(is_path, row)):
@@ -117,8 +122,10 @@ def _label_places(row: list[str], header: list[str], request: Request, source: s
     return named or (headed if len(headed) > 1 or (headed and not headings[0]) else places)
 
 
-def _path_and_label(line: str) -> list[str]:
+def _path_and_label(folder: Path, line: str) -> list[str]:
     """Paths and names both hold spaces, so the path is known by its suffix."""
+    if line[:1] not in "/\\" and _is_image(line) and os.path.isfile(os.path.join(folder, line)):
+        return [line]
     label_last = re.fullmatch(rf"""(.*{SUFFIX}["']?)\s+(.+)""", line)
     label_first = re.fullmatch(r"([^\s/\\]+)\s+(\S*[/\\].*)", line)
     spaced = label_first if _is_image(line) else label_last

@@ -47,9 +47,10 @@ def read_matrices(path: Path, request: Request) -> FaceSet:
     ):
         request = request._replace(shape=(int(variables["width"]), int(variables["height"])))
     layout: Layout = "matlab" if path.suffix.lower() == ".mat" else "numpy"
-    if layout == "matlab" and key != "fea" and array.shape == array.shape[::-1] and array.ndim == 2:
+    has_custom = array.ndim == 2 and (layout == "numpy" or key == "fea")
+    if len(set(array.shape)) == 1 and not has_custom:
         raise DataError(
-            f"The images in {path} may be the rows or the columns of its square array. "
+            f"All the sides of the array in {path} are equal, so either end may count the images. "
             "Save it with an image on each row, under the name fea."
         )
     labelling = None

@@ -11,6 +11,7 @@ _FOR_NAMES = (
     f"^{_FIELD}{_GAP}({_FIELD})",
     f"^({_FIELD}{_GAP}{_FIELD})",
     r"(\d+)\.\w+$",
+    r"^(\D+?)[ _.-]*\d",
     rf"({_FIELD})\.\w+$",
     rf"^(.+?){_GAP}\d+\.\w+$",
 )

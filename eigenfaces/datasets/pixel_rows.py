@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigenfaces.datasets.advice import shapes_for
-from eigenfaces.datasets.cells import Cells
+from eigenfaces.datasets.cells import FEWEST_PIXELS, Cells, is_list_of_pixels
 from eigenfaces.datasets.columns import CLASS_HEADING
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.matrices import Labelling, faces_from_array
@@ -15,11 +15,10 @@ from eigenfaces.datasets.request import Request
 from eigenfaces.datasets.tables import Table, table_of
 from eigenfaces.errors import DataError
 
-_FEWEST_PIXELS = 16
-
 
 def read_pixel_rows(cells: Cells, request: Request) -> FaceSet:
-    if max(map(len, cells.rows.values()), default=0) < _FEWEST_PIXELS:
+    cells = _with_a_cell_for_each_pixel(cells)
+    if max(map(len, cells.rows.values()), default=0) < FEWEST_PIXELS:
         raise DataError(
             f"{cells.source} is not a list of images, nor rows of pixels. Write each line like "
             "s1/1.pgm;Alice, or name a folder, ZIP, .mat or .npz."
@@ -34,6 +33,22 @@ def read_pixel_rows(cells: Cells, request: Request) -> FaceSet:
     faces = faces_from_array(pixels, labelling, request, cells.source, "table")
     reading = faces.reading._replace(notes=(*table.remarks, *faces.reading.notes))
     return replace(faces, reading=reading)
+
+
+def _with_a_cell_for_each_pixel(cells: Cells) -> Cells:
+    last = next(reversed(cells.rows.values()), [])
+    at = next((at for at, cell in enumerate(last) if is_list_of_pixels(cell)), None)
+    if at is None:
+        return cells
+
+    def spread(cell: str) -> list[str]:
+        return cell.split() if is_list_of_pixels(cell) else [cell] * len(last[at].split())
+
+    rows = {
+        number: row[:at] + spread(row[at]) + row[at + 1 :] if row[at:] else row
+        for number, row in cells.rows.items()
+    }
+    return cells._replace(rows=rows)
 
 
 def _label_place(table: Table, request: Request) -> int | None:

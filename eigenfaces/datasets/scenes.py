@@ -59,7 +59,7 @@ def load_scene(paths: Sequence[str], nodata: float | None = None) -> Scene:
         raise DataError(f"{', '.join(paths)} has one band. Give a file for each of the others too.")
     if nodata is not None:
         return scene._replace(nodata=[nodata] * len(scene.bands))
-    if 0 in scene.nodata or (border := _zero_border(scene.bands)) is None:
+    if 0 in scene.nodata or (border := zero_border(scene.bands)) is None:
         return scene
     return scene._replace(hidden=_either(border, scene.hidden), n_border=int(border.sum()))
 
@@ -139,7 +139,7 @@ def _read_cube(path: str) -> Scene:
     return Scene(bands, _names(path, len(bands)), [None] * len(bands), {})
 
 
-def _zero_border(bands: list[Band]) -> Mask | None:
+def zero_border(bands: list[Band]) -> Mask | None:
     """Return the pixels that are zero in every band, in an unbroken run from an edge."""
     if np.any([band[[0, 0, -1, -1], [0, -1, 0, -1]] for band in bands], axis=0).all():
         return None  # A border takes in at least one corner.

@@ -1,5 +1,6 @@
 """Reads a table of numbers as people save it. docs/tables.md states the rules."""
 
+import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from os import PathLike
@@ -16,6 +17,8 @@ from eigenfaces.datasets.names import plain_label
 from eigenfaces.datasets.numerals import find_decimal_mark, to_floats
 from eigenfaces.datasets.request import TableOptions
 from eigenfaces.errors import DataError, first_few
+
+_SUMMARY = r"(?i)((grand )?totals?|sum|mean|average|合计|总计|总和|平均值?):?"
 
 
 class Table(NamedTuple):
@@ -99,6 +102,11 @@ class Table(NamedTuple):
                 continue
             if roles.names_the_rows(self.columns, place):
                 left_out[place] = "names the rows"
+                if re.fullmatch(_SUMMARY, last := self.columns[place].cells[-1]):
+                    raise DataError(
+                        f"Line {self.lines[-1]} of {self.source}, {last!r}, sums up the others and "
+                        "is no sample. Remove it, or put # before it."
+                    )
             elif roles.may_number_the_rows(self.columns, place):
                 raise self.doubt(place, "number the rows", f"--ignore-column {place + 1}")
         return self._replace(left_out=left_out)
@@ -115,7 +123,8 @@ class Table(NamedTuple):
         line, number = at[::-1] if self.transposed else at
         where = f"Line {line}, column {number} of {self.source}"
         if not cell:
-            return DataError(f"{where} is empty. Fill it in, or remove the line.")
+            at_top = ", or add --header if it is one" if not (row or self.top.header_line) else ""
+            return DataError(f"{where} is empty. Fill it in, or remove the line{at_top}.")
         if np.isnan(column.values).all():
             remedy = (
                 f"Add --ignore-column {place + 1} or, if it is the class, "
@@ -147,7 +156,8 @@ def table_of(
     lines = list(cells.rows)[len(top.titles) + bool(top.header_line) :]
     if not lines:
         raise DataError(
-            f"{cells.source} is not a text table of numbers. Save it as CSV, a sample on each line."
+            f"{cells.source} has no row of plain numbers. Put a sample on each line, "
+            "without units or %."
         )
     whole = zip_longest(top.header, *(cells.rows[line] for line in lines), fillvalue="")
     # A column with neither a heading nor a value is only a stray separator.

@@ -61,8 +61,21 @@ def test_exclude_removes_all_the_strays_and_only_them(cli, orl, save_images, for
     assert cli.json("inspect", "--data", "faces", *options)["dataset"]["images"] == 60
 
 
+def test_a_stray_among_numbered_files(cli, tiny, save_images):
+    save_images([*tiny.images, tiny.images[0]], [f"{name}.png" for name in (*range(21), "mean")])
+    assert follow(cli, "--exclude", "inspect", "--data", "faces", "--per-person", 7)["images"] == 21
+
+
+def test_a_stuck_pixel_does_not_black_out_a_set(cli, tiny, save_images):
+    images = tiny.images * np.uint16(4)
+    images[3, 0, 0] = 65535
+    save_images(images, [name.replace("pgm", "png") for name in tiny.names])
+    assert follow(cli, "--exclude", "inspect", "--data", "faces")["images"] == 20
+
+
 def test_bad_files_of_every_kind_are_listed_at_once(cli, tiny, tiny_folder, save_images):
     save_images([tiny.images[0].T.copy()] * 2, ["s1/8.png", "s10/0.png"])
+    save_images(tiny.images[:2], ["s2 - Copy/1.png", "results/1.png"])
     for name in "s1/9.pgm", "s2/9.jpg":
         (tiny_folder / name).write_bytes(b"")
     assert follow(cli, "--exclude", "inspect", "--data", "faces")["images"] == 21

@@ -69,6 +69,10 @@ def test_remove_and_write_elsewhere(cli):
     ) == {"s2"}
 
 
+def test_several_are_removed_at_once(cli):
+    assert cli.json("enroll", *MODEL, "--remove", "s1", "--remove", "s2")["people"] == 18
+
+
 def test_runs_at_once_lose_no_change():
     people = ["s31", "s33", "s35", "s37"]
     enroll = sys.executable, "-m", "eigenfaces", "enroll", *MODEL

@@ -104,6 +104,21 @@ def test_shared_first_names_and_copies(stems, people):
     assert people_in_names(stems.split(",")) == people.split(",")
 
 
+def test_surnames_that_recur_are_not_taken_for_conditions():
+    people = ["zhang_wei", "zhang_min", "li_wei", "li_min", "wang_fang"]
+    stems = [f"{person}_{mood}" for person in people for mood in MOODS]
+    with pytest.raises(UnclearError):
+        people_in_names(stems)
+    assert "for 5 (zhang_wei" in pattern_advice([f"{stem}.png" for stem in stems])
+
+
+def test_the_later_half_of_each_person_s_images():
+    assert (
+        people_in_names(["ann6", "ann7", "ann8", "bob6", "bob7", "bob8"])
+        == ["ann"] * 3 + ["bob"] * 3
+    )
+
+
 def test_known_people_are_not_taken_from_bare_serial_numbers():
     assert people_in_names(["1", "2", "3"], ["1", "2", "3"]) is None
     assert people_in_names(["006_1", "016_2"], ["1", "2", "6", "16"]) == ["1", "2"]

@@ -134,7 +134,7 @@ def test_two_sessions_are_not_two_people(orl, save_images):
 
 def test_a_folder_of_results_is_refused(tiny, tiny_folder, save_images, same_set):
     save_images(tiny.images, [f"result/{number}.png" for number in range(21)])
-    with pytest.raises(DataError, match=r'result .*--exclude "result/\*".*--people'):
+    with pytest.raises(DataError, match=r'result .*--people.*--exclude "result/\*"'):
         load_faces(tiny_folder)
     for remedy in {"exclude": "RESULT/*"}, {"exclude": "result"}, {"people": "s1,s2,s10"}:
         same_set(load_faces(tiny_folder, **remedy), tiny)

@@ -70,6 +70,7 @@ def test_a_square_number_of_pixels_is_a_square_image(tiny):
         ({"images": np.full((21, 64), 0.03), "labels": NUMBERS}, "not grey levels"),
         ({"images": np.eye(21, 64) * 0.6 + np.eye(21, 64, 1) * 0.8}, "unit length"),
         ({"images": np.ones((14, 14, 21), int)}, "--shape 21x14 for 14 .* --shape 14x14 for 21"),
+        ({"images": np.ones((14, 14, 14), int)}, "either end"),
         ({"images": np.full((21, 64), np.nan), "labels": NUMBERS}, "not grey levels"),
         ({"a": np.ones((21, 64)), "b": np.ones((21, 64))}, "which array"),
         ({"images": np.ones((21, 64)), "labels": NUMBERS.astype(object)}, "pickled"),
@@ -117,7 +118,7 @@ def test_matlab_7_3(tiny, same_set, has_names):
     assert faces.people == (tiny.people if has_names else ["1", "2", "10"])
 
 
-@pytest.mark.parametrize("form", ["first", "last", "headed", "pandas", "names"])
+@pytest.mark.parametrize("form", ["first", "last", "headed", "pandas", "target", "names", "packed"])
 def test_rows_of_pixels(orl, same_set, form):
     small = load_faces(people="s1,s2,s3,s4", size="24x24")
     people = small.labels if form == "names" else small.person_numbers
@@ -126,7 +127,12 @@ def test_rows_of_pixels(orl, same_set, form):
         rows = [row[-1:] + row[:-1] for row in rows]
     elif form == "headed":
         rows.insert(0, [*(f"pixel{n}" for n in range(576)), "Label"])
-    elif form == "pandas":
-        rows = [["", *range(577)], *([number, *row] for number, row in enumerate(rows))]
+    elif form == "packed":
+        rows = [["person", "pixels"], *([row[-1], " ".join(map(str, row[:-1]))] for row in rows)]
+    elif form in ("pandas", "target"):
+        rows = [
+            ["", *range(576), form.replace("pandas", "576")],
+            *([number, *row] for number, row in enumerate(rows)),
+        ]
     Path("faces.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
     same_set(load_faces("faces.csv"), small)

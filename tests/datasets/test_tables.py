@@ -42,6 +42,7 @@ def read(text, encoding="utf-8", **options):
         "x,y,StudentID\n1.5,-2,77\n3,4000.25,12\n5,6,40",
         ",0,1\n4,1.5,-2\n9,3,4000.25\n2,5,6",
         "x,y\n1.5,-2\n#9,9\n3,4000.25\n5,6",
+        ",6,24\nAa,1.5,-2\nBb,3,4000.25\nCc,5,6",
         ",x,y\n0,1.5,-2\n1,3,4000.25\n2,5,6",
     ],
 )
@@ -78,8 +79,13 @@ def test_samples_in_columns():
         ("46;900\n81;4.295", "--decimal"),
         ("46\t900\n81\t4.295", "--decimal"),
         ("1,2\n3,4_0", "Line 2, column 2"),
-        ("only words", "not a text table"),
-        ("", "not a text table"),
+        ("who,x\na,1\nb,2\nTotal,3", "Line 4 .* sums up"),
+        (
+            "gene,0,6,24\n" + "".join(f"g{c},{ord(c) % 7},30,{ord(c) % 40}\n" for c in "abcdef"),
+            "--header",
+        ),
+        ("only words", "no row of plain numbers"),
+        ("", "no row of plain numbers"),
     ],
 )
 def test_a_bad_cell_is_named(text, message):
@@ -182,6 +188,10 @@ def test_a_column_that_may_number_the_rows_is_asked_about(numbers):
         read(text)
     assert_array_equal(read(text, ignore_column="who"), MEASURED)
     assert read(text, ignore_column="none").shape == (12, 4)
+
+
+def test_nitric_oxide_is_no_row_number():
+    assert read("NO,NO2\n41,3\n92,5\n17,4").shape == (3, 2)
 
 
 def test_marks_between_thousands():

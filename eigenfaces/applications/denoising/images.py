@@ -58,6 +58,8 @@ def read_image(path: Path) -> Recording:
             key: source.info[key] for key in _CARRIED_OVER if source.info.get(key) is not None
         }
         settings |= _AS_EXACT_AS_IT_ALLOWS.get(picture_format, {}) | marked(picture_format, mark)
+        if "pnginfo" in settings and "gamma" in source.info:
+            settings["pnginfo"].add(b"gAMA", round(source.info["gamma"] * 1e5).to_bytes(4, "big"))
         if picture_format == "TIFF" and source.info.get("compression") != "raw":
             settings["compression"] = "tiff_lzw"
         content = io.BytesIO()

@@ -13,7 +13,7 @@ from rasterio.io import MemoryFile
 from eigenfaces.applications.denoising.recording import Recording, check_size
 from eigenfaces.arrays import Floats, Mask
 from eigenfaces.datasets.rasters import Raster, gdal, georeference_of, opened_raster, pages_of
-from eigenfaces.datasets.scenes import read_bands
+from eigenfaces.datasets.scenes import read_bands, zero_border
 from eigenfaces.errors import DataError
 
 _LOSSLESS = ("LZW", "DEFLATE", "ZSTD", "PACKBITS", "LZMA")
@@ -36,8 +36,9 @@ def read_raster(path: Path) -> Recording | None:
     missing: Mask = ~(np.abs(original) < np.float32(1e30))
     if nodata is not None:
         missing |= original == nodata
-    if hidden is not None:
-        missing |= hidden[..., None]
+    for mask in hidden, zero_border(bands):
+        if mask is not None:
+            missing |= mask[..., None]
 
     def store(new: Floats, mark: str) -> tuple[Floats, bytes]:
         values = _within_range(np.atleast_3d(new), original.dtype, bits)

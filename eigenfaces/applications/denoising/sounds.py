@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +32,7 @@ def read_sound(path: Path) -> Recording:
             while len(block := sound.read(_FRAMES_AT_ONCE, always_2d=True)):
                 blocks.append(block)
                 check_size(path, (len(blocks) - 1) * block.size)
-            log = sound.extra_info
+            log, tags = sound.extra_info, sound.copy_metadata()
     except OSError as error:
         raise DataError(unreadable(path, error)) from error
     except soundfile.SoundFileError as error:
@@ -54,12 +55,14 @@ def read_sound(path: Path) -> Recording:
         content = io.BytesIO()  # libsndfile would swallow the error of a full disk.
         form = sound.samplerate, sound.channels, subtype
         with soundfile.SoundFile(content, "w", *form, format=sound.format) as result:
-            # In a WAV the mark goes last, as simple programs expect the samples at byte 44.
+            # In a WAV the tags go last, as simple programs expect the samples at byte 44.
+            if sound.format != "FLAC":
+                result.write(new)
+            for name, text in (tags | {"software": mark}).items():
+                with suppress(soundfile.SoundFileError):  # Not every format has room for them.
+                    setattr(result, name, text)
             if sound.format == "FLAC":
-                result.software = mark
-            result.write(new)
-            if sound.format in ("WAV", "WAVEX", "RF64"):
-                result.software = mark
+                result.write(new)
         return new, content.getvalue()
 
     facts = () if is_plain else (("Written as", f"16-bit PCM, since {sound.subtype} adds noise"),)

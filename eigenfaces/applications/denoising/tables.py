@@ -26,7 +26,8 @@ def read_signals(path: Path, options: TableOptions, wanted: Sequence[str]) -> Re
     if wanted and len(table.columns) > 1:  # A --reference may be the bare signal.
         places = sorted({table.find_column(name, "--column") for name in wanted})
     elif not (is_one_row or table.keeps_all):
-        reasons = {at: why for at in places if (why := why_no_signal(table.columns[at]))}
+        found = why_no_signal([table.columns[at] for at in places])
+        reasons = {at: why for at, why in zip(places, found, strict=True) if why}
         numeric = [at for at in places if not table.columns[at].is_text]
         signals = [at for at in places if at not in reasons]
         places = signals or numeric[1:] or numeric or places

@@ -99,6 +99,8 @@ def _read(path: Path, tables: options.Tables, columns: tuple[str, ...], traces: 
     from eigenfaces.datasets.names import IMAGE_SUFFIXES
 
     suffix = path.suffix.lower()
+    if suffix in (".mp3", ".ogg", ".m4a", ".aif", ".aiff", ".img", ".hdr", ".mat", ".npy"):
+        raise UsageError(f"{path} cannot be denoised in its format. Save it as WAV, TIFF or CSV.")
     if suffix not in (".wav", ".flac", *IMAGE_SUFFIXES):
         from eigenfaces.applications.denoising.tables import read_signals
         from eigenfaces.datasets.request import TableOptions

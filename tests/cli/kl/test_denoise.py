@@ -133,6 +133,17 @@ def test_only_the_digits_of_a_table_s_signals_change(cli, encoding):
     assert np.std(np.array(re.findall(signal, after.decode(encoding)), float) - 1e10 - CLEAN) < 0.1
 
 
+def test_parts_of_a_date_codes_and_falling_times_are_copied(cli):
+    rng = np.random.default_rng(0)
+    seconds = rng.integers(1, 40, 900).cumsum()
+    others = np.c_[seconds // 60 % 60, seconds % 60, 1e6 - seconds / 8, rng.integers(1, 25, 900)]
+    np.savetxt("a.csv", np.c_[others, NOISY], "%.10g", ",", header="a,b,c,d,T", comments="")
+    cli("kl", "denoise", "a.csv")
+    after = np.loadtxt("a-denoised.csv", delimiter=",", skiprows=1)
+    assert_array_equal(after[:, :4], others)
+    assert np.std(after[:, 4] - CLEAN) < 0.1
+
+
 def test_a_workbook_is_denoised_into_csv(cli, workbook):
     workbook("a.xlsx", [("t", "mV"), *enumerate(NOISY.round(3).tolist())])
     cli("kl", "denoise", "a.xlsx")
@@ -212,6 +223,15 @@ def test_a_map_keeps_its_place_and_its_gaps(cli, face, name, dtype, nodata, more
         assert after.tags(1, ns="IMAGE_STRUCTURE") == before.tags(1, ns="IMAGE_STRUCTURE")
         assert_array_equal(after.read_masks(1) == 0, gaps)
         assert np.std((after.read(1) - clean)[~gaps]) < 11
+
+
+def test_an_untagged_border_of_zeros_stays_zero(cli, face):
+    values = face[1] * np.uint16(9)
+    values[:20] = 0
+    Image.fromarray(values).save("a.tif")
+    cli("kl", "denoise", "a.tif")
+    with Image.open("a-denoised.tif") as after:
+        assert_array_equal(np.asarray(after) == 0, values == 0)
 
 
 def test_a_world_file_comes_along(cli, face):
