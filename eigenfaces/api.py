@@ -1,16 +1,16 @@
 """The names that `import eigenfaces` offers."""
 
-from eigenfaces.applications.bands import kl_bands
-from eigenfaces.applications.compressed_file import load_compressed, save_compressed
-from eigenfaces.applications.compression import compress, decompress, psnr
+from eigenfaces.applications.bands.scenes import load_scene
+from eigenfaces.applications.bands.transform import kl_bands
+from eigenfaces.applications.compression.coding import compress, decompress, psnr
+from eigenfaces.applications.compression.file import load_compressed, save_compressed
 from eigenfaces.applications.denoising.patches import denoise, gain_in_db
-from eigenfaces.applications.directions import class_directions
-from eigenfaces.applications.table import kernel_kl, kl_of_matrix, kl_table
+from eigenfaces.applications.table.directions import class_directions
+from eigenfaces.applications.table.transform import kernel_kl, kl_of_matrix, kl_table
 from eigenfaces.classifiers.nearest import NearestNeighbour
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.loading import load_faces
 from eigenfaces.datasets.photos import load_photos
-from eigenfaces.datasets.scenes import load_scene
 from eigenfaces.datasets.tables import load_table
 from eigenfaces.errors import DataError, EigenfacesError, UsageError
 from eigenfaces.experiments.analysis import Analysis, analyze

@@ -34,14 +34,14 @@ def as_levels(values: Floats | Integers, dtype: np.dtype[Any]) -> NDArray[Any]:
     return np.asarray(np.rint(values).clip(0, np.iinfo(dtype).max), dtype)
 
 
-def take(rows: NDArray[Any], places: Integers) -> NDArray[Any]:
-    """Return the rows at ascending places; without a copy, if they stand together."""
-    if len(places) and places[-1] - places[0] == len(places) - 1:
-        return rows[places[0] : places[-1] + 1]
-    return rows[places]
+def take(rows: NDArray[Any], indices: Integers) -> NDArray[Any]:
+    """Return the rows at ascending indices; without a copy, if they stand together."""
+    if len(indices) and indices[-1] - indices[0] == len(indices) - 1:
+        return rows[indices[0] : indices[-1] + 1]
+    return rows[indices]
 
 
 def grouped(labels: Integers) -> list[Integers]:
-    """Return the places of each label, in the sorted order of the labels."""
+    """Return the indices of each label, in the sorted order of the labels."""
     _, counts = np.unique(labels, return_counts=True)
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(counts)[:-1])

@@ -10,28 +10,18 @@ import numpy as np
 
 from eigenfaces.arrays import finite_floats
 from eigenfaces.choices import (
-    DEFAULT_STEPS,
     PRESETS,
     check_choice,
     check_one_of,
     parse_dims,
     parse_energy,
 )
-from eigenfaces.classifiers.nearest import WHITENED_METRICS, NearestNeighbour
+from eigenfaces.classifiers.nearest import NearestNeighbour
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.estimator import Classifier, not_fitted
 from eigenfaces.kl import Projection
 from eigenfaces.spectrum import Spectrum
-from eigenfaces.steps import (
-    Step,
-    blaming,
-    find_step,
-    is_nested,
-    is_ours,
-    name_of,
-    new_step,
-    params_of,
-)
+from eigenfaces.steps import Step, blaming, default_dims, is_ours, make_steps, name_of, new_step
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -39,22 +29,6 @@ if TYPE_CHECKING:
 
     from eigenfaces.arrays import Samples
     from eigenfaces.choices import Dims, Energy
-
-# The parameters that have options of their own, and the step that each belongs to.
-OPTIONS = {
-    "metric": "classifier",
-    "neighbors": "classifier",
-    "kernel": "method",
-    "skip": "method",
-    "center": "method",
-}
-OPTION_DEFAULTS = {
-    "metric": "sqeuclidean",
-    "neighbors": 1,
-    "kernel": "rbf",
-    "skip": 0,
-    "center": True,
-}
 
 
 class Recogniser(Classifier):
@@ -212,38 +186,7 @@ class Recogniser(Classifier):
 
     def steps(self, image_shape: tuple[int, ...] = ()) -> dict[str, Step]:
         """Return the three steps, unfitted, by their roles. A chain with no meaning is refused."""
-        asked = self.asked()
-        found = {
-            role: find_step(role, asked.get(role, name)) for role, name in DEFAULT_STEPS.items()
-        }
-        params = _params_for(found, asked)
-        method = found["method"]
-        has = params_of(method) | params["method"]
-
-        check_one_of(self.dims, self.energy)
-        if (
-            self.dims is not None
-            and (is_ours(method) or not is_nested(method))
-            and "n_components" in has
-        ):
-            params["method"]["n_components"] = parse_dims(self.dims)[-1]
-            params["method"] |= {"energy": None} if is_ours(method) else {}
-        elif self.energy is not None and is_ours(method) and "energy" in has:
-            params["method"] |= {"n_components": None, "energy": parse_energy(self.energy)[-1]}
-        elif default := self._default_dims(method):
-            params["method"]["n_components"] = default[-1]
-
-        # Some steps must know how a row is laid out.
-        if is_ours(method) and "width" in has and len(image_shape) == 2:
-            params["method"]["width"] = image_shape[1]
-            if is_ours(found["classifier"]) and "block" in params_of(found["classifier"]):
-                params["classifier"]["block"] = image_shape[0]
-        if is_ours(method) and "cell" in has and is_ours(found["features"]):
-            params["method"]["cell"] = getattr(found["features"], "cell", has["cell"])
-
-        steps = {role: new_step(step, params[role]) for role, step in found.items()}
-        _check_chain(**steps)
-        return steps
+        return make_steps(self.asked(), image_shape)
 
     def asked(self) -> dict[str, Any]:
         """Return the parameters that were given, by name or through the preset."""
@@ -311,7 +254,7 @@ class Recogniser(Classifier):
             chosen = parse_dims(dims)
             asked = f"{chosen[-1]} dimensions"
         else:
-            default = self._default_dims(self.method_) or range(available, available + 1)
+            default = default_dims(self.method_, self.asked()) or range(available, available + 1)
             last = min(default[-1], available)
             first = last if len(default) == 1 else default[0] if available > default[0] else 1
             return list(range(first, last + 1))
@@ -321,13 +264,6 @@ class Recogniser(Classifier):
         if or_fewer:
             return [*(count for count in chosen if count < available), available]
         raise DataError(f"Cannot keep {asked}: {limit}.")
-
-    def _default_dims(self, method: Step) -> range | None:
-        """Our methods sweep a range of their own, unless they come with a size."""
-        given = params_of(self.method) if not isinstance(self.method, str | None) else {}
-        given = given | {key.rpartition(".")[2]: value for key, value in (self.set or {}).items()}
-        has_size = given.get("n_components") or given.get("energy")
-        return getattr(method, "default_dims", None) if is_ours(method) and not has_size else None
 
     def _limit(self, available: int) -> str:
         """Say why there are no more components, refusing a fit that has none."""
@@ -347,54 +283,6 @@ class Recogniser(Classifier):
         return (
             f"{has} {rank}{f' and --skip drops {skip}' if skip else ''}. "
             f"Ask for {available} or fewer"
-        )
-
-
-def _params_for(steps: Mapping[str, Step], asked: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
-    """Hand each option, and each value of `set`, to the step that has such a parameter."""
-    params: dict[str, dict[str, Any]] = {role: {} for role in steps}
-    for name, role in OPTIONS.items():
-        if name in asked and name in params_of(steps[role]):
-            params[role][name] = asked[name]
-        elif name in asked and (name == "kernel" or asked[name] != OPTION_DEFAULTS[name]):
-            option = "--no-center" if name == "center" else f"--{name}"
-            remedy = "Add --method kernel, or leave it out" if name == "kernel" else "Leave it out"
-            raise UsageError(
-                f"{option} does not go with --{role} {name_of(role, steps[role])}. {remedy}."
-            )
-    for key, value in asked.get("set", {}).items():
-        prefix, _, name = key.rpartition(".")
-        roles = [role for role in steps if name in params_of(steps[role]) and prefix in ("", role)]
-        if len(roles) > 1:
-            raise UsageError(
-                f"Two steps have {name}. Write {roles[0]}.{name} or {roles[1]}.{name}."
-            )
-        if not roles:
-            names = [name for step in steps.values() for name in params_of(step)]
-            raise UsageError(
-                f"No step here has the parameter {key!r}. --set takes {', '.join(names)}."
-            )
-        params[roles[0]][name] = value
-    return params
-
-
-def _check_chain(features: Step, method: Step, classifier: Step) -> None:
-    name = name_of("method", method)
-    metric = classifier.metric if isinstance(classifier, NearestNeighbour) else None
-    if metric == "chi2" and isinstance(method, Projection):
-        raise UsageError(
-            f"--metric chi2 compares counts, and the projections of --method {name} are signed. "
-            "Use --method none, or another metric."
-        )
-    if metric in WHITENED_METRICS and name in ("2dpca", "none"):
-        raise UsageError(
-            f"--metric {metric} needs uncorrelated axes, which --method {name} does not give. "
-            "Use --method eigenfaces, or another metric."
-        )
-    if name == "2dpca" and not getattr(features, "are_images", True):
-        raise UsageError(
-            f"--method 2dpca works on the lines of an image, and --features "
-            f"{name_of('features', features)} has none. Use --features pixels or equalized."
         )
 
 

@@ -8,15 +8,72 @@ from copy import copy, deepcopy
 from importlib import import_module
 from typing import Any
 
-from eigenfaces.choices import STEPS
+from eigenfaces.choices import DEFAULT_STEPS, STEPS, check_one_of, parse_dims, parse_energy
+from eigenfaces.classifiers.nearest import WHITENED_METRICS, NearestNeighbour
 from eigenfaces.errors import UsageError, explaining
 from eigenfaces.estimator import Estimator, defaults_of
+from eigenfaces.kl import Projection
 
 Step = Any  # Anything with fit, and transform or predict.
+
+# The parameters that have options of their own, and the step that each belongs to.
+OPTIONS = {
+    "metric": "classifier",
+    "neighbors": "classifier",
+    "kernel": "method",
+    "skip": "method",
+    "center": "method",
+}
+OPTION_DEFAULTS = {
+    "metric": "sqeuclidean",
+    "neighbors": 1,
+    "kernel": "rbf",
+    "skip": 0,
+    "center": True,
+}
 
 SET_BY_THE_CHAIN = ("n_components", "energy", "solver", "width", "block", "cell")
 # scikit-learn's methods whose first k components do not depend on how many are asked for.
 _NESTED = {"PCA", "IncrementalPCA", "KernelPCA", "TruncatedSVD", "LinearDiscriminantAnalysis"}
+
+
+def make_steps(asked: Mapping[str, Any], image_shape: tuple[int, ...]) -> dict[str, Step]:
+    """Return the unfitted steps that a `Recogniser`'s keywords ask for."""
+    found = {role: find_step(role, asked.get(role, name)) for role, name in DEFAULT_STEPS.items()}
+    features, method, classifier = found.values()
+    params, has = _params_for(found, asked), params_of(method)
+
+    dims, energy = asked.get("dims"), asked.get("energy")
+    check_one_of(dims, energy)
+    if not is_ours(method):
+        if dims is not None and not is_nested(method):
+            params["method"]["n_components"] = parse_dims(dims)[-1]
+    elif "energy" in has:
+        sweep = default_dims(method, asked) if dims is None else dims
+        if energy is not None:
+            params["method"] |= {"n_components": None, "energy": parse_energy(energy)[-1]}
+        elif sweep is not None:
+            params["method"] |= {"n_components": parse_dims(sweep)[-1], "energy": None}
+
+    # Some of our steps must know how a row is laid out.
+    if is_ours(method) and "width" in has and len(image_shape) == 2:
+        params["method"]["width"] = image_shape[1]
+        if is_ours(classifier) and "block" in params_of(classifier):
+            params["classifier"]["block"] = image_shape[0]
+    if is_ours(method) and "cell" in has and is_ours(features):
+        params["method"]["cell"] = features.cell
+
+    steps = {role: new_step(step, params[role]) for role, step in found.items()}
+    _check_chain(**steps)
+    return steps
+
+
+def default_dims(method: Step, asked: Mapping[str, Any]) -> range | None:
+    """Our methods sweep a range of their own, unless they are given with a size."""
+    given = {} if isinstance(asked.get("method", ""), str) else params_of(asked["method"])
+    given = given | {key.rpartition(".")[2]: value for key, value in asked.get("set", {}).items()}
+    has_size = given.get("n_components") or given.get("energy")
+    return getattr(method, "default_dims", None) if is_ours(method) and not has_size else None
 
 
 def find_step(role: str, given: object) -> Step:
@@ -92,6 +149,54 @@ def blaming(step: Step, action: str) -> AbstractContextManager[None]:
     kind = _class_of(step)
     file = getattr(sys.modules.get(kind.__module__), "__file__", None)
     return explaining(lambda error: f"{kind.__name__}.{action} failed{_cause(error, file)}")
+
+
+def _params_for(steps: Mapping[str, Step], asked: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+    """Hand each option, and each value of `set`, to the step that has such a parameter."""
+    params: dict[str, dict[str, Any]] = {role: {} for role in steps}
+    for name, role in OPTIONS.items():
+        if name in asked and name in params_of(steps[role]):
+            params[role][name] = asked[name]
+        elif name in asked and (name == "kernel" or asked[name] != OPTION_DEFAULTS[name]):
+            option = "--no-center" if name == "center" else f"--{name}"
+            remedy = "Add --method kernel, or leave it out" if name == "kernel" else "Leave it out"
+            raise UsageError(
+                f"{option} does not go with --{role} {name_of(role, steps[role])}. {remedy}."
+            )
+    for key, value in asked.get("set", {}).items():
+        prefix, _, name = key.rpartition(".")
+        roles = [role for role in steps if name in params_of(steps[role]) and prefix in ("", role)]
+        if len(roles) > 1:
+            raise UsageError(
+                f"Two steps have {name}. Write {roles[0]}.{name} or {roles[1]}.{name}."
+            )
+        if not roles:
+            names = [name for step in steps.values() for name in params_of(step)]
+            raise UsageError(
+                f"No step here has the parameter {key!r}. --set takes {', '.join(names)}."
+            )
+        params[roles[0]][name] = value
+    return params
+
+
+def _check_chain(features: Step, method: Step, classifier: Step) -> None:
+    name = name_of("method", method)
+    metric = classifier.metric if isinstance(classifier, NearestNeighbour) else None
+    if metric == "chi2" and isinstance(method, Projection):
+        raise UsageError(
+            f"--metric chi2 compares counts, and the projections of --method {name} are signed. "
+            "Use --method none, or another metric."
+        )
+    if metric in WHITENED_METRICS and name in ("2dpca", "none"):
+        raise UsageError(
+            f"--metric {metric} needs uncorrelated axes, which --method {name} does not give. "
+            "Use --method eigenfaces, or another metric."
+        )
+    if name == "2dpca" and not getattr(features, "are_images", True):
+        raise UsageError(
+            f"--method 2dpca works on the lines of an image, and --features "
+            f"{name_of('features', features)} has none. Use --features pixels or equalized."
+        )
 
 
 def _class_of(step: Step) -> type:

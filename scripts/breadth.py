@@ -30,7 +30,7 @@ def reading(path, **keywords):
 JOBS = [
     evaluating(),
     evaluating(energy=0.9),
-    *(evaluating(method=name) for name in ("fisherfaces", "2dpca", "kernel", "none")),
+    *(evaluating(method=name) for name in ("fisherfaces", "rlda", "2dpca", "kernel", "none")),
     evaluating(preset="accurate"),
     *(evaluating(features=name) for name in ("equalized", "lbp", "gradients")),
     *(evaluating(metric=name) for name in ("l1", "cosine", "mahalanobis", "mahcosine")),
@@ -41,7 +41,10 @@ JOBS = [
     evaluating(split="random:5", repeats=10, method="none"),
     ("evaluate --data few --split loo", "evaluate(load_faces('few'), split='loo')"),
     ("evaluate --data faces --model model.npz", "evaluate_model(model, faces)"),
-    ("evaluate --data faces --scores roc", "analyze(evaluate(faces, dims=100)).verification()"),
+    (
+        "evaluate --data faces --scores roc",
+        "analyze(evaluate(faces, dims=100), open_set=False).verification()",
+    ),
     ("evaluate --data faces --scores open-set", "analyze(evaluate(faces, dims=100)).open_set"),
     ("compare --data faces", "compare(faces)"),
     ("report --data faces", None),

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eigenfaces._linalg.parallel import Result, do_each
-from eigenfaces._linalg.products import squared_lengths
-from eigenfaces.arrays import slices
+from eigenfaces._linalg.products import inner_products, squared_lengths
+from eigenfaces.arrays import Floats, Samples, slices
 from eigenfaces.choices import METRICS, check_choice
-from eigenfaces.classifiers.distances import DISTANCES, by_blocks
 from eigenfaces.errors import DataError
 from eigenfaces.estimator import Classifier, check_number
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from eigenfaces.arrays import Floats, Integers, Samples
 
 WHITENED_METRICS = ("mahalanobis", "mahcosine")
+_TERMS_AT_ONCE = 2**16
 _DISTANCES_AT_ONCE = 2**17  # Few enough to stay in the processor's cache over a sweep.
 
 
@@ -133,3 +134,90 @@ def _nearest(distances: Floats, count: int) -> Integers:
         nearest[:] = left.argmin(axis=1)
         left[rows, nearest] = np.inf
     return indices.T
+
+
+# Each metric is built from sums over the columns, so a step of a sweep adds only its new columns.
+# These functions yield the (n_probes, n_gallery) distances after each step, and may overwrite them.
+
+
+def squared(probes: Samples, gallery: Samples, steps: list[slice]) -> Iterator[Floats]:
+    """|p - g|² = |p|² + |g|² - 2 p·g"""
+    total = np.zeros((len(probes), len(gallery)))
+    for step in steps:
+        p, g = probes[:, step], gallery[:, step]
+        if p.shape[1] == 1:  # The usual step of a sweep, and quicker as it stands.
+            terms = np.subtract(p, g.T, dtype=np.float64)
+            terms *= terms
+        else:
+            terms = inner_products(p, g)
+            terms *= -2
+            terms += squared_lengths(g)
+            terms += squared_lengths(p)[:, None]
+        total += terms
+        yield total
+
+
+def cosine(probes: Samples, gallery: Samples, steps: list[slice]) -> Iterator[Floats]:
+    """1 - p·g / (|p| |g|)"""
+    scales = (
+        1 / np.sqrt(_squares(each, steps).cumsum(axis=0) + 1e-300) for each in (probes, gallery)
+    )
+    products, distances = np.zeros((2, len(probes), len(gallery)))
+    for step, of_probes, of_gallery in zip(steps, *scales, strict=True):
+        products += inner_products(probes[:, step], gallery[:, step])
+        np.multiply(products, of_gallery, out=distances)
+        distances *= of_probes[:, None]
+        yield np.subtract(1, distances, out=distances)
+
+
+def by_blocks(
+    probes: Samples, gallery: Samples, steps: list[slice], block: int
+) -> Iterator[Floats]:
+    """Σ |p - g| over blocks of columns, such as the components of 2DPCA."""
+    total, stops = np.zeros((len(probes), len(gallery))), {step.stop for step in steps}
+    for columns in slices(steps[-1].stop, block):
+        [squares] = squared(probes[:, columns], gallery[:, columns], [slice(0, block)])
+        total += np.sqrt(squares.clip(min=0, out=squares), out=squares)
+        if columns.stop in stops:
+            yield total
+
+
+def _sum_of_terms(
+    term: Callable[[Floats, Floats], Any], probes: Samples, gallery: Samples, steps: list[slice]
+) -> Iterator[Floats]:
+    dtype = np.result_type(gallery, np.float32)  # Bytes could not hold a difference.
+    total = np.zeros((len(probes), len(gallery)))
+    for step in steps:
+        n_known = _TERMS_AT_ONCE // (step.stop - step.start)
+        ours = np.asarray(probes[:, None, step], dtype)
+        for known in slices(len(gallery), n_known):
+            theirs = np.ascontiguousarray(gallery[known, step], dtype)
+            for some in slices(len(probes), n_known // len(gallery)):
+                total[some, known] += term(ours[some], theirs).sum(axis=2)
+        yield total
+
+
+def _absolute_difference(p: Floats, g: Floats) -> Floats:
+    difference = p - g
+    return np.abs(difference, out=difference)
+
+
+def _chi_squared(p: Floats, g: Floats) -> Floats:
+    difference = p - g
+    difference *= difference
+    return np.divide(difference, p + (g + 1e-20), out=difference)
+
+
+def _squares(points: Samples, steps: list[slice]) -> Floats:
+    """Return the (n_steps, n_points) sums of squares in each step's columns."""
+    return np.array([squared_lengths(points[:, step]) for step in steps])
+
+
+DISTANCES: dict[str, Callable[[Samples, Samples, list[slice]], Iterator[Floats]]] = {
+    "sqeuclidean": squared,
+    "l1": partial(_sum_of_terms, _absolute_difference),
+    "cosine": cosine,
+    "mahalanobis": squared,
+    "mahcosine": cosine,
+    "chi2": partial(_sum_of_terms, _chi_squared),
+}

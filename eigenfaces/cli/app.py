@@ -9,10 +9,9 @@ from contextlib import redirect_stderr, redirect_stdout
 import click
 
 from eigenfaces import __version__
-from eigenfaces.cli.bars import progress_bars
 from eigenfaces.cli.groups import LazyGroup
 from eigenfaces.cli.options import examples
-from eigenfaces.cli.streams import print_text
+from eigenfaces.cli.terminal import print_text, progress_bars
 from eigenfaces.errors import EigenfacesError, UsageError, unreadable
 from eigenfaces.output.text import printable
 

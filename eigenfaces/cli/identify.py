@@ -45,7 +45,7 @@ def identify(
     outputs.plan_printout(output, "--sheet")
 
     from eigenfaces.model import identification
-    from eigenfaces.output.identification import identification_printout
+    from eigenfaces.output.photos import identification_printout
 
     model = inputs.read_model(model_path)
     faces = inputs.read_photos(photos, model)

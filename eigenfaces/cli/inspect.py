@@ -53,7 +53,7 @@ def inspect(
     else:
         outputs.plan(export)
 
-    from eigenfaces.output import dataset, dataset_files, face_sheets
+    from eigenfaces.output import dataset, face_sheets
 
     faces = inputs.read_faces(data, quiet=output_format != "csv")
     files: dict[Path, Writer] = {}
@@ -62,10 +62,10 @@ def inspect(
         if len(faces.people) > face_sheets.MOST_STRIPS:
             outputs.note(f"The sheet shows the first {face_sheets.MOST_STRIPS} people.")
     if folder:
-        write_folder(folder, dataset_files.image_files(faces, image_format))
+        write_folder(folder, dataset.image_files(faces, image_format))
         outputs.note(f"Wrote {len(faces)} images to {folder}.")
     elif export:
-        write = dataset_files.write_mat if suffix == ".mat" else dataset_files.write_npz
+        write = dataset.write_mat if suffix == ".mat" else dataset.write_npz
         files[export] = partial(write, faces)
     outputs.deliver(dataset.dataset_printout(faces), output_format, output, files)
 

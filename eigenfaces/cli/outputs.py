@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from eigenfaces.cli.guard import Replace, guard
-from eigenfaces.cli.streams import print_text
+from eigenfaces.cli.terminal import print_text
 from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer
 
@@ -103,7 +103,7 @@ def command_line(*arguments: object) -> str:
 
 def _note_missing_font(texts: list[str]) -> None:
     from eigenfaces.datasets.names import is_chinese
-    from eigenfaces.output.fonts import chinese_font
+    from eigenfaces.output.sheets import chinese_font
 
     if any(map(is_chinese, texts)) and not chinese_font():
         note("The picture has no font for the Chinese names. Install Noto Sans CJK.")

@@ -52,7 +52,7 @@ def reconstruct(
     from eigenfaces.datasets.duplicates import mask_of_images_in
     from eigenfaces.model import reconstruction, training
     from eigenfaces.output.face_sheets import reconstruction_sheet
-    from eigenfaces.output.reconstruction import reconstruction_printout
+    from eigenfaces.output.photos import reconstruction_printout
 
     if model_path:
         model = inputs.read_model(model_path, protocol["split"], keywords)

@@ -48,8 +48,12 @@ def train(
 
     from eigenfaces.model.file import write_model
     from eigenfaces.model.training import train_on
-    from eigenfaces.output.export import MATRIX_FILES, MATRIX_SIGNATURE, matrix_files
-    from eigenfaces.output.model import training_printout
+    from eigenfaces.output.model import (
+        MATRIX_FILES,
+        MATRIX_SIGNATURE,
+        matrix_files,
+        training_printout,
+    )
 
     guard().signature = b"|".join([MODEL_SIGNATURE, MATRIX_SIGNATURE])
     recogniser = inputs.read_recogniser(keywords)

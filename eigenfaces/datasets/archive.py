@@ -80,10 +80,10 @@ def _names(members: list[zipfile.ZipInfo], path: Path) -> list[str]:
         from eigenfaces.datasets.encoding import find_encoding
 
         # zipfile took them for cp437. Together they are text enough to tell the encoding.
-        content = "\n".join(names[place].replace("\n", " ") for place in unmarked).encode("cp437")
+        content = "\n".join(names[index].replace("\n", " ") for index in unmarked).encode("cp437")
         encoding = find_encoding(content, f"The names in {path} cannot be read. {_UNPACK}.")
-        for place, name in zip(unmarked, content.split(b"\n"), strict=True):
-            names[place] = name.decode(encoding, "replace")
+        for index, name in zip(unmarked, content.split(b"\n"), strict=True):
+            names[index] = name.decode(encoding, "replace")
     return [name.replace("\\", "/").lstrip("/").removeprefix("./") for name in names]
 
 

@@ -53,7 +53,7 @@ class Column(NamedTuple):
 
 
 def find_column(headings: Sequence[str], wanted: str, option: str, source: str) -> int:
-    """Return the place of the column with that number or heading, or of the `last`."""
+    """Return the index of the column with that number or heading, or of the `last`."""
     if wanted.isdecimal() and 1 <= int(wanted) <= len(headings):
         return int(wanted) - 1
     matches = [at for at, heading in enumerate(headings) if folded(heading) == folded(wanted)]
@@ -68,24 +68,24 @@ def find_column(headings: Sequence[str], wanted: str, option: str, source: str) 
     )
 
 
-def names_the_rows(columns: Sequence[Column], place: int) -> bool:
+def names_the_rows(columns: Sequence[Column], index: int) -> bool:
     """Whether a column can only be a name or a number for each row."""
-    column = columns[place]
+    column = columns[index]
     is_unheaded = not column.heading and all(other.heading for other in columns[1:])
-    if place == 0 and is_unheaded and (column.is_whole or column.is_distinct):  # pandas and R
+    if index == 0 and is_unheaded and (column.is_whole or column.is_distinct):  # pandas and R
         return True
     if re.fullmatch(_ID_HEADING, column.heading):
         return column.is_distinct and (column.is_whole or column.is_text)
     return (
-        place == 0
+        index == 0
         and len(column.cells) > 2
         and column.is_distinct
         and bool(np.isnan(column.values).all())
     )
 
 
-def may_number_the_rows(columns: Sequence[Column], place: int) -> bool:
-    column = columns[place]
+def may_number_the_rows(columns: Sequence[Column], index: int) -> bool:
+    column = columns[index]
     if not column.is_whole:
         return False
     if re.fullmatch(_ID_HEADING, column.heading):
@@ -107,16 +107,16 @@ def may_number_the_rows(columns: Sequence[Column], place: int) -> bool:
     rises = (steps == 1).all() or (
         len(steps) >= 9 and (steps > 0).all() and not columns[-1].is_whole
     )
-    return are_codes or (place == 0 and bool(rises) and not others_rise)
+    return are_codes or (index == 0 and bool(rises) and not others_rise)
 
 
-def may_be_the_class(columns: Sequence[Column], place: int) -> bool:
+def may_be_the_class(columns: Sequence[Column], index: int) -> bool:
     """Whether the first or last of the columns looks like classes, as the others do not."""
-    others = [column for at, column in enumerate(columns) if at != place]
+    others = [column for at, column in enumerate(columns) if at != index]
     return (
-        place in (0, len(others))
-        and len(columns[place].cells) >= _FEWEST_ROWS
-        and columns[place].has_few_codes
+        index in (0, len(others))
+        and len(columns[index].cells) >= _FEWEST_ROWS
+        and columns[index].has_few_codes
         and any(not column.is_whole or np.ptp(column.values) > _MOST_CLASSES for column in others)
     )
 

@@ -13,17 +13,17 @@ def identical_groups(*sets: Pixels) -> list[list[int]]:
     """Return the groups of equal rows, which are numbered on through all the sets."""
     rows = [row for rows in sets for row in rows]
     # A glance at a few pixels tells nearly all images apart.
-    alike = _groups(range(len(rows)), lambda place: rows[place][::61].tobytes())
+    alike = _groups(range(len(rows)), lambda index: rows[index][::61].tobytes())
     return sorted(
-        group for some in alike for group in _groups(some, lambda place: rows[place].tobytes())
+        group for some in alike for group in _groups(some, lambda index: rows[index].tobytes())
     )
 
 
 def copies_between(known: Pixels, new: Pixels) -> Iterator[tuple[list[int], list[int]]]:
-    """For each group of equal rows, yield its places among the known and among the new."""
+    """For each group of equal rows, yield its indices among the known and among the new."""
     for group in identical_groups(known, new):
         n_known = bisect_left(group, len(known))
-        yield group[:n_known], [place - len(known) for place in group[n_known:]]
+        yield group[:n_known], [index - len(known) for index in group[n_known:]]
 
 
 def mask_of_images_in(gallery: FaceSet, faces: FaceSet) -> Mask:
@@ -34,7 +34,7 @@ def mask_of_images_in(gallery: FaceSet, faces: FaceSet) -> Mask:
     own = np.zeros(len(faces), bool)
     for known, copies in copies_between(gallery.rows, faces.rows):
         names = set(gallery.names[known].tolist())
-        own[sorted(copies, key=lambda place: faces.names[place] not in names)[: len(known)]] = True
+        own[sorted(copies, key=lambda index: faces.names[index] not in names)[: len(known)]] = True
     return own
 
 
@@ -44,8 +44,8 @@ def people_sharing_images(faces: FaceSet) -> list[list[str]]:
     return [list(people) for people in dict.fromkeys(map(tuple, groups)) if len(people) > 1]
 
 
-def _groups(places: Iterable[int], key: Callable[[int], bytes]) -> list[list[int]]:
+def _groups(indices: Iterable[int], key: Callable[[int], bytes]) -> list[list[int]]:
     groups: dict[bytes, list[int]] = {}
-    for place in places:
-        groups.setdefault(key(place), []).append(place)
+    for index in indices:
+        groups.setdefault(key(index), []).append(index)
     return [group for group in groups.values() if len(group) > 1]

@@ -63,7 +63,7 @@ class FaceSet:
 
     @cached_property
     def person_numbers(self) -> Integers:
-        """For each image, its person's place in `people`."""
+        """For each image, its person's index in `people`."""
         numbers = {person: number for number, person in enumerate(self.people)}
         return np.array([numbers[label] for label in self.labels.tolist()], np.intp)
 

@@ -30,11 +30,11 @@ def find_top(cells: Cells, has_header: bool | None, if_unclear: bool | None = No
     numbers = list(cells.rows)[:_ROWS_TO_JUDGE]
     longest = max(len(cells.rows[number]) for number in numbers)
     rows = [cells.rows[number] for number in numbers[: max(12, _CELLS_TO_JUDGE // longest)]]
-    n_above, place = _words_above(rows, cells.separator)
+    n_above, index = _words_above(rows, cells.separator)
     if n_above == len(cells.rows):
         return Top(numbers, None, [])
 
-    if place is None and has_header is None:
+    if index is None and has_header is None:
         has_header = _is_header_of_numbers(rows[n_above], rows[n_above + 1 :])
         has_header = if_unclear if has_header is None else has_header
         if has_header is None:
@@ -42,17 +42,17 @@ def find_top(cells: Cells, has_header: bool | None, if_unclear: bool | None = No
                 f"Line {numbers[n_above]} of {cells.source} may be a header of numbers, or data. "
                 "Say which with --header or --no-header."
             )
-    if has_header is False and place is not None:
-        return Top(numbers[:place], None, [])
-    if has_header and place is None:
+    if has_header is False and index is not None:
+        return Top(numbers[:index], None, [])
+    if has_header and index is None:
         # A row of words that fits no header's form is still the one that the user means.
         is_there = n_above and len(rows[n_above - 1]) >= max(2, len(rows[n_above]))
-        place, n_above = (n_above - 1, n_above) if is_there else (n_above, n_above + 1)
-    titles = [number for at, number in enumerate(numbers[:n_above]) if at != place]
-    if place is None:
+        index, n_above = (n_above - 1, n_above) if is_there else (n_above, n_above + 1)
+    titles = [number for at, number in enumerate(numbers[:n_above]) if at != index]
+    if index is None:
         return Top(titles, None, [])
-    is_short = len(rows[place]) < _width(rows[-1])
-    return Top(titles, numbers[place], [""] * is_short + rows[place])
+    is_short = len(rows[index]) < _width(rows[-1])
+    return Top(titles, numbers[index], [""] * is_short + rows[index])
 
 
 def _roughly(cell: str) -> float:
@@ -61,18 +61,18 @@ def _roughly(cell: str) -> float:
 
 
 def _width(row: list[str]) -> int:
-    return max((place for place, cell in enumerate(row, 1) if cell), default=0)
+    return max((index for index, cell in enumerate(row, 1) if cell), default=0)
 
 
 def _words_above(rows: list[list[str]], separator: str) -> tuple[int, int | None]:
     """Return how many rows stand above the first of numbers, and which of them is the header."""
     is_caption = [
-        place < 3 and separator == " " and bool(_TITLE.fullmatch(" ".join(row)))
-        for place, row in enumerate(rows)
+        index < 3 and separator == " " and bool(_TITLE.fullmatch(" ".join(row)))
+        for index, row in enumerate(rows)
     ]
     counts = [
-        (sum(map(bool, row)), 0 if is_caption[place] else sum(map(is_number, row)))
-        for place, row in enumerate(rows)
+        (sum(map(bool, row)), 0 if is_caption[index] else sum(map(is_number, row)))
+        for index, row in enumerate(rows)
     ]
     usual = Counter(count for count in reversed(counts) if count[1]).most_common(1)
     if not usual:
@@ -81,26 +81,26 @@ def _words_above(rows: list[list[str]], separator: str) -> tuple[int, int | None
     first_usual = counts.index((width, n_numbers))
     names = [row[0] for row in rows[first_usual:]]
 
-    def is_words(place: int) -> bool:
-        cells = filter(None, rows[place])
-        return not counts[place][1] and not all(map(_NEARLY_NUMBER.fullmatch, cells))
+    def is_words(index: int) -> bool:
+        cells = filter(None, rows[index])
+        return not counts[index][1] and not all(map(_NEARLY_NUMBER.fullmatch, cells))
 
-    def is_header(place: int) -> bool:
-        row = rows[place]
-        fits = len(row) >= width and counts[place][0] in (width - 1, width, len(rows[first_usual]))
+    def is_header(index: int) -> bool:
+        row = rows[index]
+        fits = len(row) >= width and counts[index][0] in (width - 1, width, len(rows[first_usual]))
         # R gives no heading to the names of its rows.
         is_counted = len(names) >= _FEWEST_ROWS and names == [str(n + 1) for n in range(len(names))]
         has_names = is_counted or (len(set(names)) == len(names) and not any(map(is_number, names)))
-        fits = fits or (has_names and len(row) == counts[place][0] == width - 1 > 1)
+        fits = fits or (has_names and len(row) == counts[index][0] == width - 1 > 1)
         is_units = all(map(_UNIT.fullmatch, row))
-        return fits and is_words(place) and not (is_units or is_caption[place])
+        return fits and is_words(index) and not (is_units or is_caption[index])
 
-    def is_title(place: int) -> bool:
+    def is_title(index: int) -> bool:
         """A row with numbers in it may be a slip in the data, and must differ from it plainly."""
-        n_cells, n_numeric = counts[place]
+        n_cells, n_numeric = counts[index]
         has_more_words = n_cells - n_numeric > width - n_numbers
-        opens_with_a_word = not re.match(r"[+-]?[.,]?\d", rows[place][0])
-        opens_with_a_word &= bool(rows[place][0]) or n_numeric <= n_numbers / 2
+        opens_with_a_word = not re.match(r"[+-]?[.,]?\d", rows[index][0])
+        opens_with_a_word &= bool(rows[index][0]) or n_numeric <= n_numbers / 2
         return n_numeric > 0 and has_more_words and n_cells != width and opens_with_a_word
 
     headers = list(filter(is_header, range(first_usual)))
@@ -113,10 +113,10 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
     """Judge a first row like 0,1,2 or 2019,2020,2021. Return None if it may be either."""
     below = [row for row in below if len(row) >= _width(first)]
     numeric = [at for at in range(_width(first)) if below and all(is_number(r[at]) for r in below)]
-    places = [at for at in numeric if is_number(first[at])]
-    if not places:
+    indices = [at for at in numeric if is_number(first[at])]
+    if not indices:
         return False
-    values = np.array([[_roughly(row[at]) for at in places] for row in [first, *below]])
+    values = np.array([[_roughly(row[at]) for at in indices] for row in [first, *below]])
     names = [row[0] for row in below]
     has_names = not any(map(is_number, names))
     if has_names and not first[0]:  # The empty corner above the names of the rows.
@@ -127,10 +127,10 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
     counts_from_0 = rises and top[0] == 0 and top[-1] == len(top) - 1
     has_enough = len(rest) >= _FEWEST_ROWS
     is_even = np.asarray(np.isclose(steps, steps[:, :1]).all(axis=1))
-    decimals = np.mean([not row[at].lstrip("+-").isdigit() for row in below for at in places])
+    decimals = np.mean([not row[at].lstrip("+-").isdigit() for row in below for at in indices])
     distances = np.maximum(top - rest.max(axis=0), rest.min(axis=0) - top) - np.ptp(rest, axis=0)
 
-    is_whole = all(first[at].isdigit() for at in places)
+    is_whole = all(first[at].isdigit() for at in indices)
     is_long_enough = len(top) >= (3 if counts_from_0 or top[0] > 1000 else 5)
     signs = [
         rises and is_whole and decimals > 0.8 and (has_enough or counts_from_0),
@@ -141,7 +141,7 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
     ]
     n_signs = sum(map(bool, signs))
     # A word or a gap above a column of numbers would otherwise be a slip in the data.
-    if len(places) < len(numeric):
+    if len(indices) < len(numeric):
         return bool(n_signs or (counts_from_0 and len(top) > 1))
     if n_signs > 1 and len(top) > 2:
         return True

@@ -27,7 +27,7 @@ def read_stack(tree: Tree, names: list[str], size: Size | None) -> Stack:
     files: list[str] = []
     pages: list[str] = []
     shapes: list[tuple[int, ...]] = []
-    depths: dict[int, int] = {}  # of the 16-bit files, by the place of their first image
+    depths: dict[int, int] = {}  # of the 16-bit files, by the index of their first image
     faults: dict[str, DataError] = {}
     for n_read, name in enumerate(track(names, "Reading images"), 1):
         try:
@@ -50,14 +50,14 @@ def read_stack(tree: Tree, names: list[str], size: Size | None) -> Stack:
     stack = np.frombuffer(pixels, np.uint8).reshape(-1, *shapes[0])
     # One white serves the whole set, or a dark image would come out brighter than the rest.
     deepest = max(depths.values(), default=16)
-    for place in (place for place, bits in depths.items() if bits < deepest):
-        images, _ = read_pages(tree.file(files[place]), tree.path(files[place]), size, deepest)
-        stack[place : place + len(images)] = images
+    for index in (index for index, bits in depths.items() if bits < deepest):
+        images, _ = read_pages(tree.file(files[index]), tree.path(files[index]), size, deepest)
+        stack[index : index + len(images)] = images
     if not depths:
         return Stack(stack, files, pages, ())
     from eigenfaces.datasets.depths import check_depths
 
-    by_name = {files[place]: bits for place, bits in depths.items()}
+    by_name = {files[index]: bits for index, bits in depths.items()}
     return Stack(stack, files, pages, check_depths(tree.source, by_name))
 
 

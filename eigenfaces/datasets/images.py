@@ -26,7 +26,7 @@ _SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _ORIENTATION = 254, 258, 262, 274
 def read_pages(
     file: str | IO[bytes], name: str, size: Size | None = None, least_bits: int = 8
 ) -> tuple[list[Pixels], int]:
-    """Return each page's upright (height, width) greys, fitted to `size`. Errors give `name`.
+    """Return each page's upright (height, width) grey levels, fitted to `size`. Errors give `name`.
 
     With them comes the depth that 16-bit values were taken to have, or else 0.
     """
@@ -41,8 +41,10 @@ def read_pages(
                 image.seek(number)
                 _check_header(image, name)
                 check_set_size(name, len(numbers), image.width * image.height)
-            greys, bits = _greys(image, name, least_bits)
-            pages.append(fit(upright(greys, image), size) if size else upright(greys, image))
+            grey_levels, bits = _grey_levels(image, name, least_bits)
+            pages.append(
+                fit(upright(grey_levels, image), size) if size else upright(grey_levels, image)
+            )
             depths += [bits] if bits else []
     if len(set(depths)) > 1:
         return read_pages(file, name, size, max(depths))
@@ -109,11 +111,11 @@ def is_white_at_zero(image: Image.Image) -> bool:
     return bool(_tag(image, _PHOTOMETRIC, 1) == 0)
 
 
-def fit(greys: Pixels, size: Size) -> Pixels:
+def fit(grey_levels: Pixels, size: Size) -> Pixels:
     """Scale an image to cover `size` and trim what overhangs, evenly. Nothing is stretched."""
-    if greys.shape[::-1] == size:
-        return greys
-    return np.asarray(ImageOps.fit(Image.fromarray(greys), size, Image.Resampling.LANCZOS))
+    if grey_levels.shape[::-1] == size:
+        return grey_levels
+    return np.asarray(ImageOps.fit(Image.fromarray(grey_levels), size, Image.Resampling.LANCZOS))
 
 
 def has_image_signature(start: bytes) -> bool:
@@ -173,7 +175,7 @@ def _check_pgm_length(image: ImageFile.ImageFile, name: str) -> None:
     )
 
 
-def _greys(image: ImageFile.ImageFile, name: str, least_bits: int) -> tuple[Pixels, int]:
+def _grey_levels(image: ImageFile.ImageFile, name: str, least_bits: int) -> tuple[Pixels, int]:
     page: Image.Image = image
     bits = 0
     # Pillow's own conversion would clip everything above 255 to white.
@@ -189,8 +191,10 @@ def _greys(image: ImageFile.ImageFile, name: str, least_bits: int) -> tuple[Pixe
     if page.has_transparency_data:
         white = Image.new("RGBA", page.size, "white")
         page = Image.alpha_composite(white, page.convert("RGBA"))
-    greys = page if page.mode == "L" else page.convert("L")
-    return np.frombuffer(greys.tobytes(), np.uint8).reshape(greys.height, greys.width), bits
+    grey_levels = page if page.mode == "L" else page.convert("L")
+    return np.frombuffer(grey_levels.tobytes(), np.uint8).reshape(
+        grey_levels.height, grey_levels.width
+    ), bits
 
 
 def _deep_values(image: ImageFile.ImageFile, name: str) -> NDArray[Any]:

@@ -6,8 +6,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from eigenfaces.datasets import advice
+from eigenfaces.datasets.filenames import (
+    UnclearError,
+    pattern_advice,
+    people_by_pattern,
+    people_in_names,
+)
 from eigenfaces.datasets.names import COPY_MARK, folded, shared_length, spelled_as, stem_of
-from eigenfaces.datasets.patterns import pattern_advice, people_by_pattern
 from eigenfaces.datasets.request import BY_PATTERN, BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import DataError, StrayError, first_few
@@ -46,12 +51,11 @@ def in_runs(n_images: int, per_person: int, source: str) -> list[str]:
             f"{source} has {n_images} images, which is no multiple of --per-person {per_person}. "
             f"Look for missing or stray images. {advice.per_person_advice(n_images)}"
         )
-    return [f"s{place // per_person + 1}" for place in range(n_images)]
+    return [f"s{index // per_person + 1}" for index in range(n_images)]
 
 
 def _is_a_person_a_file(tree: Tree, names: list[str], request: Request) -> bool:
     """Whether a flat folder has files like s1.tif or Ann.gif, with a person's images as pages."""
-    from eigenfaces.datasets.filenames import UnclearError, people_in_names
     from eigenfaces.datasets.images import opened_image, page_numbers
 
     try:
@@ -78,10 +82,10 @@ def _check_no_gaps(tree: Tree, names: list[str], per_person: int) -> None:
         )
     if len(numbers) < len(names) or numbers != sorted(set(numbers)) or numbers[0] > 1:
         return
-    for place in range(1, len(names)):
-        if place % per_person and numbers[place] != numbers[place - 1] + 1:
+    for index in range(1, len(names)):
+        if index % per_person and numbers[index] != numbers[index - 1] + 1:
             raise DataError(
-                f"An image is missing before {tree.path(names[place])}, so --per-person would mix "
+                f"An image is missing before {tree.path(names[index])}, so --per-person would mix "
                 "people up. Restore it, or sort the images into a folder for each person."
             )
 
@@ -103,7 +107,6 @@ def _folder_name(tree: Tree, name: str, request: Request) -> str:
 
 
 def _by_file_name(tree: Tree, names: list[str], request: Request) -> list[str]:
-    from eigenfaces.datasets.filenames import UnclearError, people_in_names
 
     files = [name.rpartition("/")[2] for name in names]
     examples = f"The names in {tree.source} ({first_few(files)})"
@@ -190,7 +193,6 @@ def _by_folder(tree: Tree, names: list[str], request: Request) -> Labels:
 
 def _check_folders_are_people(tree: Tree, names: list[str], n_folders: int, wrapper: str) -> None:
     """Refuse folders, like session1 and session2, whose files name more people than they do."""
-    from eigenfaces.datasets.filenames import UnclearError, people_in_names
 
     stems = [stem_of(name.rpartition("/")[2]) for name in names]
     try:

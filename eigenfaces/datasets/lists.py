@@ -80,7 +80,7 @@ def parse_list(cells: Cells, request: Request) -> tuple[list[Entry], list[int]]:
             header = [] if request.table.header is False else [folded(cell) for cell in words]
             continue
         path = max(row, key=lambda cell: (_is_image(cell), is_path(cell), bool(cell)))
-        others = [row[place] for place in _label_places(row, header, request, source)]
+        others = [row[index] for index in _label_indices(row, header, request, source)]
         others = [cell for cell in others if cell and cell is not path]
         if len(others) > 1:
             raise DataError(
@@ -98,13 +98,13 @@ def parse_list(cells: Cells, request: Request) -> tuple[list[Entry], list[int]]:
 
 def _headed_as_label(header: list[str]) -> list[int]:
     by_pattern = (
-        [place for place, heading in enumerate(header) if re.fullmatch(pattern, heading)]
+        [index for index, heading in enumerate(header) if re.fullmatch(pattern, heading)]
         for pattern in _LABEL_HEADINGS
     )
     return next(filter(None, by_pattern), [])
 
 
-def _label_places(row: list[str], header: list[str], request: Request, source: str) -> list[int]:
+def _label_indices(row: list[str], header: list[str], request: Request, source: str) -> list[int]:
     """Narrow a row down: to the label's column, or else to those with a heading."""
     headings = header if len(header) == len(row) else [""] * len(row)
     if request.label_column:
@@ -114,12 +114,12 @@ def _label_places(row: list[str], header: list[str], request: Request, source: s
         for name in request.table.ignore_column
         if name.lower() != "none"
     ]
-    places = [place for place in range(len(row)) if place not in ignored]
+    indices = [index for index in range(len(row)) if index not in ignored]
     named = _headed_as_label(
-        [h if at in places and not _is_image(row[at]) else "" for at, h in enumerate(headings)]
+        [h if at in indices and not _is_image(row[at]) else "" for at, h in enumerate(headings)]
     )
-    headed = [place for place in places if headings[place]]
-    return named or (headed if len(headed) > 1 or (headed and not headings[0]) else places)
+    headed = [index for index in indices if headings[index]]
+    return named or (headed if len(headed) > 1 or (headed and not headings[0]) else indices)
 
 
 def _path_and_label(folder: Path, line: str) -> list[str]:

@@ -66,7 +66,7 @@ def faces_from_array(
     if layout != "table":
         array = _images_first(array, labels, request, layout, source)
     check_set_size(source, len(array), array[0].size)
-    images, notes = _greys(array, source)
+    images, notes = _grey_levels(array, source)
     if images.ndim == 4:
         images = np.array([np.rint(image @ _LUMA) for image in images], np.uint8)
     elif images.ndim == 2:
@@ -203,7 +203,7 @@ def _unflatten(rows: Pixels, size: Size | None, layout: Layout, source: str) -> 
     return rows.reshape(-1, height, width)
 
 
-def _greys(array: Array, source: str) -> tuple[Pixels, tuple[str, ...]]:
+def _grey_levels(array: Array, source: str) -> tuple[Pixels, tuple[str, ...]]:
     """Bring whole numbers of up to 16 bits, or others that run to 1, 255 or 65535, to 0..255."""
     if array.dtype == np.uint8:
         return np.array(array, order="C"), ()
@@ -212,8 +212,10 @@ def _greys(array: Array, source: str) -> tuple[Pixels, tuple[str, ...]]:
     are_whole = array.dtype.kind != "f" or all((part == np.rint(part)).all() for part in parts)
     if are_whole and low >= 0 and 1 < high < 2**16:
         bits = 8 if high < 256 else max(bits_used(part.astype(np.uint16)) for part in parts)
-        greys = np.concatenate([to_8_bits(part, bits) for part in parts])
-        return np.ascontiguousarray(greys), () if bits in (8, 16) else (depth_note(source, bits),)
+        grey_levels = np.concatenate([to_8_bits(part, bits) for part in parts])
+        return np.ascontiguousarray(grey_levels), () if bits in (8, 16) else (
+            depth_note(source, bits),
+        )
 
     # FaceSet holds 8 bits, and rounding to those would change the results.
     lengths = np.concatenate(
@@ -230,11 +232,11 @@ def _greys(array: Array, source: str) -> tuple[Pixels, tuple[str, ...]]:
             f"The values in {source} run from {low:g} to {high:g}, so they are not grey levels. "
             "Scale them to 0..255 or 0..1."
         )
-    greys, error = np.empty(array.shape, np.uint8), 0.0
-    for place, values in enumerate(array):
+    grey_levels, error = np.empty(array.shape, np.uint8), 0.0
+    for index, values in enumerate(array):
         scaled = np.minimum(values * (255 / white), 255)
-        greys[place] = np.rint(scaled)
-        error = max(error, float(np.abs(greys[place] - scaled).max()))
-    return greys, (
+        grey_levels[index] = np.rint(scaled)
+        error = max(error, float(np.abs(grey_levels[index] - scaled).max()))
+    return grey_levels, (
         f"The values of {source}, from 0 to {white}, are rounded to 8 bits.",
     ) if error > 0.01 else ()

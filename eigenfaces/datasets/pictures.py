@@ -30,7 +30,7 @@ def read_picture(path: str) -> NDArray[Any]:
 
 
 def values_of(image: Image.Image) -> NDArray[Any]:
-    """Return an image's greys or its colours, and then its transparency if it has any."""
+    """Return an image's grey levels or its colours, and then its transparency if it has any."""
     if image.mode.startswith("I"):
         values = np.asarray(image).astype(np.uint16)
         return ~values if is_white_at_zero(image) else values

@@ -26,10 +26,10 @@ def read_pixel_rows(cells: Cells, request: Request) -> FaceSet:
     table = table_of(cells, request.table)
     label = request.label_column and table.find_column(request.label_column, "--label-column")
     table = table.without_row_names(label if isinstance(label, int) else None)
-    place = label if isinstance(label, int) else _label_place(table, request)
+    index = label if isinstance(label, int) else _label_index(table, request)
 
-    labelling = None if place is None else Labelling(table.labels(place), table.describe(place))
-    pixels = table.numbers([at for at in table.data_columns if at != place])
+    labelling = None if index is None else Labelling(table.labels(index), table.describe(index))
+    pixels = table.numbers([at for at in table.data_columns if at != index])
     faces = faces_from_array(pixels, labelling, request, cells.source, "table")
     reading = faces.reading._replace(notes=(*table.remarks, *faces.reading.notes))
     return replace(faces, reading=reading)
@@ -51,19 +51,21 @@ def _with_a_cell_for_each_pixel(cells: Cells) -> Cells:
     return cells._replace(rows=rows)
 
 
-def _label_place(table: Table, request: Request) -> int | None:
+def _label_index(table: Table, request: Request) -> int | None:
     """The labels are headed as such, or are text, or are what is left over beside the pixels."""
-    places = table.data_columns
+    indices = table.data_columns
     columns = table.columns
-    headed = [at for at in places if re.fullmatch(f"{CLASS_HEADING}|name|y", columns[at].heading)]
-    found = headed or [at for at in (places[0], places[-1]) if columns[at].is_text]
-    n_pixels = math.prod(request.shape) if request.shape else math.isqrt(len(places)) ** 2
-    if not found and len(places) == n_pixels and request.per_person:
+    headed = [at for at in indices if re.fullmatch(f"{CLASS_HEADING}|name|y", columns[at].heading)]
+    found = headed or [at for at in (indices[0], indices[-1]) if columns[at].is_text]
+    n_pixels = math.prod(request.shape) if request.shape else math.isqrt(len(indices)) ** 2
+    if not found and len(indices) == n_pixels and request.per_person:
         return None
-    is_unstated = not (request.shape or request.per_person) and len(places) != n_pixels
-    if not found and (len(places) == n_pixels + 1 or (is_unstated and shapes_for(len(places) - 1))):
+    is_unstated = not (request.shape or request.per_person) and len(indices) != n_pixels
+    if not found and (
+        len(indices) == n_pixels + 1 or (is_unstated and shapes_for(len(indices) - 1))
+    ):
         # A pixel at either end is like its neighbour, and the label is not.
-        ends = {places[0]: places[1], places[-1]: places[-2]}
+        ends = {indices[0]: indices[1], indices[-1]: indices[-2]}
         gaps = {
             at: np.abs(columns[at].values - columns[next_to].values).mean()
             for at, next_to in ends.items()
@@ -77,7 +79,7 @@ def _label_place(table: Table, request: Request) -> int | None:
         ]
     if len(found) == 1:
         return found[0]
-    if request.per_person and not found and len(places) != n_pixels + 1:
+    if request.per_person and not found and len(indices) != n_pixels + 1:
         return None
     raise DataError(
         f"Cannot tell which column of {table.source} says who is who. Name it with --label-column, "

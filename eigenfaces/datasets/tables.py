@@ -27,7 +27,7 @@ class Table(NamedTuple):
     columns: list[roles.Column]
     lines: list[int]  # the number in the file of each row
     decimal_mark: str
-    left_out: dict[int, str]  # why, by the column's place; no reason if the user said so
+    left_out: dict[int, str]  # why, by the column's index; no reason if the user said so
     keeps_all: bool  # whether the user said that no column is a name or a class
     transposed: bool
 
@@ -37,7 +37,7 @@ class Table(NamedTuple):
 
     @property
     def data_columns(self) -> list[int]:
-        return [place for place in range(len(self.columns)) if place not in self.left_out]
+        return [index for index in range(len(self.columns)) if index not in self.left_out]
 
     @property
     def reading(self) -> str:
@@ -48,7 +48,7 @@ class Table(NamedTuple):
         parts.append(f"header on line {line}" if line else "no header")
         if self.top.titles:
             parts.append(f"title on line {first_few([str(line) for line in self.top.titles])}")
-        parts += [f"{self.describe(place)} left out" for place in sorted(self.left_out)]
+        parts += [f"{self.describe(index)} left out" for index in sorted(self.left_out)]
         return "; ".join(parts)
 
     @property
@@ -61,64 +61,64 @@ class Table(NamedTuple):
                 for line in titles
             ),
             *(
-                f"In {self.source}, {self.describe(place)} {why}, and is left out."
-                for place, why in self.left_out.items()
+                f"In {self.source}, {self.describe(index)} {why}, and is left out."
+                for index, why in self.left_out.items()
                 if why
             ),
         ]
 
-    def name(self, place: int) -> str:
-        return self.columns[place].heading or f"x{place + 1}"
+    def name(self, index: int) -> str:
+        return self.columns[index].heading or f"x{index + 1}"
 
-    def describe(self, place: int) -> str:
-        heading = self.columns[place].heading
-        return f"column {place + 1} ({heading})" if heading else f"column {place + 1}"
+    def describe(self, index: int) -> str:
+        heading = self.columns[index].heading
+        return f"column {index + 1} ({heading})" if heading else f"column {index + 1}"
 
     def find_column(self, wanted: str, option: str) -> int:
         headings = [column.heading for column in self.columns]
         return roles.find_column(headings, wanted, option, self.source)
 
-    def labels(self, place: int) -> list[str]:
-        cells = self.columns[place].cells
+    def labels(self, index: int) -> list[str]:
+        cells = self.columns[index].cells
         if not all(cells):
-            raise self._bad_cell(cells.index(""), place)
+            raise self._bad_cell(cells.index(""), index)
         return list(map(plain_label, cells))
 
-    def numbers(self, places: Sequence[int]) -> Floats:
+    def numbers(self, indices: Sequence[int]) -> Floats:
         """Return those columns as a matrix, or name the first cell that is no number."""
-        if not places:
+        if not indices:
             raise DataError(f"{self.source} has no column of numbers left. Check the file.")
-        values = np.column_stack([self.columns[place].values for place in places])
+        values = np.column_stack([self.columns[index].values for index in indices])
         if (gaps := np.isnan(values)).any():
-            row, column = divmod(int(gaps.argmax()), len(places))
-            raise self._bad_cell(row, places[column])
+            row, column = divmod(int(gaps.argmax()), len(indices))
+            raise self._bad_cell(row, indices[column])
         return values
 
     def without_row_names(self, label: int | None = None) -> "Table":
         """Leave out the columns that name the rows, and ask about one that may."""
-        left_out = {place: why for place, why in self.left_out.items() if place != label}
-        for place in self.data_columns if len(self.columns) > 1 and not self.keeps_all else []:
-            if place == label:
+        left_out = {index: why for index, why in self.left_out.items() if index != label}
+        for index in self.data_columns if len(self.columns) > 1 and not self.keeps_all else []:
+            if index == label:
                 continue
-            if roles.names_the_rows(self.columns, place):
-                left_out[place] = "names the rows"
-                if re.fullmatch(_SUMMARY, last := self.columns[place].cells[-1]):
+            if roles.names_the_rows(self.columns, index):
+                left_out[index] = "names the rows"
+                if re.fullmatch(_SUMMARY, last := self.columns[index].cells[-1]):
                     raise DataError(
                         f"Line {self.lines[-1]} of {self.source}, {last!r}, sums up the others and "
                         "is no sample. Remove it, or put # before it."
                     )
-            elif roles.may_number_the_rows(self.columns, place):
-                raise self.doubt(place, "number the rows", f"--ignore-column {place + 1}")
+            elif roles.may_number_the_rows(self.columns, index):
+                raise self.doubt(index, "number the rows", f"--ignore-column {index + 1}")
         return self._replace(left_out=left_out)
 
-    def doubt(self, place: int, role: str, option: str) -> DataError:
+    def doubt(self, index: int, role: str, option: str) -> DataError:
         return DataError(
-            f"In {self.source}, {self.describe(place)} may {role}, and measure nothing. "
+            f"In {self.source}, {self.describe(index)} may {role}, and measure nothing. "
             f"If so, add {option}. If not, add --ignore-column none."
         )
 
-    def _bad_cell(self, row: int, place: int) -> DataError:
-        column = self.columns[place]
+    def _bad_cell(self, row: int, index: int) -> DataError:
+        column = self.columns[index]
         cell, at = column.cells[row], (self.lines[row], column.number)
         line, number = at[::-1] if self.transposed else at
         where = f"Line {line}, column {number} of {self.source}"
@@ -127,8 +127,8 @@ class Table(NamedTuple):
             return DataError(f"{where} is empty. Fill it in, or remove the line{at_top}.")
         if np.isnan(column.values).all():
             remedy = (
-                f"Add --ignore-column {place + 1} or, if it is the class, "
-                f"--label-column {place + 1}"
+                f"Add --ignore-column {index + 1} or, if it is the class, "
+                f"--label-column {index + 1}"
             )
         elif row == 0 and not self.top.header_line:
             remedy = "Mend it or, if the line is a header, add --header"
@@ -181,8 +181,8 @@ def table_of(
     table = Table(
         cells, top, columns, lines, mark, {}, len(ignored) < len(options.ignore_column), transpose
     )
-    places = [table.find_column(name, "--ignore-column") for name in ignored]
-    return table._replace(left_out=dict.fromkeys(places, ""))
+    indices = [table.find_column(name, "--ignore-column") for name in ignored]
+    return table._replace(left_out=dict.fromkeys(indices, ""))
 
 
 def load_table(

@@ -14,8 +14,8 @@ from eigenfaces.experiments.analysis import Analysis, analyze_experiment
 from eigenfaces.experiments.evaluation import Evaluation, Score, sweep
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.progress import track
-from eigenfaces.recogniser import OPTIONS, Recogniser
-from eigenfaces.steps import find_step, load_step, name_of, params_of
+from eigenfaces.recogniser import Recogniser
+from eigenfaces.steps import OPTIONS, find_step, load_step, name_of, params_of
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet

@@ -78,8 +78,8 @@ def _rank_within_person(people: Integers, order: Integers) -> Integers:
     """Number each person's images from 0, in the given order."""
     seen: Counter[int] = Counter()
     ranks = np.empty(len(people), np.intp)
-    for place, person in zip(order.tolist(), people[order].tolist(), strict=True):
-        ranks[place] = seen[person]
+    for index, person in zip(order.tolist(), people[order].tolist(), strict=True):
+        ranks[index] = seen[person]
         seen[person] += 1
     return ranks
 

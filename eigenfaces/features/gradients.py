@@ -32,7 +32,7 @@ class Gradients(Features):
 
 
 def _pooled_edges(images: NDArray[Any]) -> Floats:
-    across, down, strength = _edges(_log_greys(images))
+    across, down, strength = _edges(_log_levels(images))
     height, width = strength.shape[1:]
     directions = []
     for angle in np.arange(_N_DIRECTIONS // 2) * 2 * np.pi / _N_DIRECTIONS:
@@ -52,22 +52,24 @@ def _pooled_edges(images: NDArray[Any]) -> Floats:
     return np.hstack(grids)
 
 
-def _log_greys(images: NDArray[Any]) -> Floats:
-    """Shading multiplies the greys, so it hardly changes the slopes of their logarithm."""
+def _log_levels(images: NDArray[Any]) -> Floats:
+    """Shading multiplies the grey levels, so it hardly changes the slopes of their logarithm."""
     _, height, width = images.shape
     shrink = (height * width) ** 0.5 / _SIDE
     shape = max(2, round(height / shrink)), max(2, round(width / shrink))
-    greys = _smooth(images.astype(np.float32), shape, 0.4 * max(shrink, 1))
+    grey_levels = _smooth(images.astype(np.float32), shape, 0.4 * max(shrink, 1))
     return _smooth(
-        np.log(greys / (greys.mean(axis=(1, 2), keepdims=True) + 1e-3) + 0.1), shape, 0.6
+        np.log(grey_levels / (grey_levels.mean(axis=(1, 2), keepdims=True) + 1e-3) + 0.1),
+        shape,
+        0.6,
     )
 
 
-def _edges(greys: Floats) -> tuple[Floats, Floats, Floats]:
+def _edges(grey_levels: Floats) -> tuple[Floats, Floats, Floats]:
     """Return each slope's unit direction, and its strength against the slopes around it."""
-    down, across = np.gradient(greys, axis=1), np.gradient(greys, axis=2)
+    down, across = np.gradient(grey_levels, axis=1), np.gradient(grey_levels, axis=2)
     strength = np.sqrt(across**2 + down**2) + 1e-6
-    around = _smooth(strength, (greys.shape[1], greys.shape[2]), 6)
+    around = _smooth(strength, (grey_levels.shape[1], grey_levels.shape[2]), 6)
     around += 0.3 * strength.mean(axis=(1, 2), keepdims=True) + 1e-4
     return across / strength, down / strength, strength / around
 

@@ -21,9 +21,9 @@ from eigenfaces.files import write_files
 from eigenfaces.model.face_check import FaceCheck
 from eigenfaces.model.model import Model
 from eigenfaces.model.thresholds import Thresholds
-from eigenfaces.recogniser import OPTION_DEFAULTS, OPTIONS, Recogniser
+from eigenfaces.recogniser import Recogniser
 from eigenfaces.spectrum import Spectrum
-from eigenfaces.steps import SET_BY_THE_CHAIN, name_of, params_of
+from eigenfaces.steps import OPTION_DEFAULTS, OPTIONS, SET_BY_THE_CHAIN, name_of, params_of
 
 FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 6 * MAX_SET_PIXELS  # The gallery at one byte a pixel, a full basis at four.

@@ -59,5 +59,5 @@ def _as_images(model: Model, count: int, mean: Floats) -> Floats:
 
 
 def _zero_as_mid_grey(axis: Floats) -> Pixels:
-    greys: Floats = np.rint(128 + 127 * axis / (np.abs(axis).max() or 1))
-    return greys.astype(np.uint8)
+    grey_levels: Floats = np.rint(128 + 127 * axis / (np.abs(axis).max() or 1))
+    return grey_levels.astype(np.uint8)

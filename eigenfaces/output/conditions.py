@@ -12,8 +12,7 @@ from eigenfaces.datasets.duplicates import people_sharing_images
 from eigenfaces.errors import first_few
 from eigenfaces.estimator import defaults_of
 from eigenfaces.output.text import counted
-from eigenfaces.recogniser import OPTION_DEFAULTS, OPTIONS
-from eigenfaces.steps import Step, is_ours, name_of, settings_of
+from eigenfaces.steps import OPTION_DEFAULTS, OPTIONS, Step, is_ours, name_of, settings_of
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet

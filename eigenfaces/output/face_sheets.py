@@ -8,7 +8,7 @@ from PIL.Image import Image
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.model.identification import Identification
 from eigenfaces.model.reconstruction import Reconstruction
-from eigenfaces.output.reconstruction import face_title
+from eigenfaces.output.photos import face_title
 from eigenfaces.output.sheets import Strip, Tile, draw_sheet, wrapped
 
 MOST_STRIPS = 300

@@ -17,7 +17,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from eigenfaces.datasets.names import is_chinese
 from eigenfaces.experiments.evaluation import Evaluation, Score
 from eigenfaces.model.model import Model
-from eigenfaces.output.fonts import drawable
+from eigenfaces.output.sheets import drawable
 from eigenfaces.output.text import printable
 from eigenfaces.spectrum import Spectrum
 

@@ -14,7 +14,7 @@ from eigenfaces.output import conditions, html, plots, score_plots, scores
 from eigenfaces.output.basis import basis_tiles
 from eigenfaces.output.evaluation import rate_cells, sweep_table
 from eigenfaces.output.face_sheets import rebuilt_tiles
-from eigenfaces.output.reconstruction import face_title
+from eigenfaces.output.photos import face_title
 from eigenfaces.output.sheets import Tile, draw_sheet, wrapped
 from eigenfaces.output.text import energy_share
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from eigenfaces import compress, decompress, load_compressed, psnr, save_compressed
-from eigenfaces.applications.fixed_transforms import compare_transforms
+from eigenfaces.applications.compression.fixed_transforms import compare_transforms
 
 
 def restored(picture, **options):

@@ -52,7 +52,7 @@ def test_every_help_has_an_example(cli, name):
     assert " ".join(["eigenfaces", *name]) in cli(*name, "--help").out.partition("Examples:")[2]
 
 
-EVERYTHING_IS_LONG = "from eigenfaces.cli import bars; bars._QUIET_SECONDS = 0"
+EVERYTHING_IS_LONG = "from eigenfaces.cli import terminal; terminal._QUIET_SECONDS = 0"
 
 
 @posix_only

@@ -4,9 +4,13 @@ from itertools import product
 
 import pytest
 
-from eigenfaces.datasets.filenames import UnclearError, people_in_names
+from eigenfaces.datasets.filenames import (
+    UnclearError,
+    pattern_advice,
+    people_by_pattern,
+    people_in_names,
+)
 from eigenfaces.datasets.names import natural_key
-from eigenfaces.datasets.patterns import pattern_advice, people_by_pattern
 
 NAMES = ["Alice", "Bob Lee", "Bob_Dylan_Jr", "张三", "李四光", "José", "O'Neil"]
 MOODS = ["happy", "sad", "wink", "glasses", "leftlight", "normal"]

@@ -16,7 +16,7 @@ from eigenfaces import (
     load_model,
     train,
 )
-from eigenfaces.applications import compressed_file
+from eigenfaces.applications.compression import file as compressed_file
 from eigenfaces.model import file as model_file
 
 HERE = Path(__file__).parent

@@ -58,12 +58,12 @@ def noise_ceiling(signal: Floats) -> float:
 def _level_at(share: float, eigenvalues: Floats, n_rows: int, length: int) -> float:
     """Match the eigenvalue that has this share below it to its place in pure noise's spectrum."""
     shorter, longer = sorted((n_rows - 1, length))
-    place = shorter - 1 - int(shorter * share)
-    if not 0 <= place < len(eigenvalues):
+    index = shorter - 1 - int(shorter * share)
+    if not 0 <= index < len(eigenvalues):
         return 0.0
     grid, below = _marchenko_pastur(shorter / longer)
-    of_unit_noise = grid[np.searchsorted(below, (shorter - place - 0.5) / shorter)]
-    return sqrt(eigenvalues[place] * n_rows / longer / of_unit_noise)
+    of_unit_noise = grid[np.searchsorted(below, (shorter - index - 0.5) / shorter)]
+    return sqrt(eigenvalues[index] * n_rows / longer / of_unit_noise)
 
 
 @lru_cache

@@ -61,9 +61,9 @@ def denoising_plot(kind: Kind, noisy: Floats, denoised: Floats) -> Figure:
         if kind == "signal":
             axes.plot(values.reshape(len(values), -1)[:, 0], lw=0.6)
             continue
-        greys = np.nan_to_num(np.atleast_3d((values - low) / (high - low or 1))).clip(0, 1)
+        grey_levels = np.nan_to_num(np.atleast_3d((values - low) / (high - low or 1))).clip(0, 1)
         axes.imshow(
-            greys if greys.shape[2] == 3 else greys[..., [0, 0, 0]],
+            grey_levels if grey_levels.shape[2] == 3 else grey_levels[..., [0, 0, 0]],
             aspect="auto" if kind == "traces" else None,
         )
     if kind != "image":

@@ -164,15 +164,15 @@ def _denoise(
         deviations = array.std(axis=axes, where=~missing)
         looks_clean = dims is None and not (is_white and noise > _FAINT * deviations.mean())
 
-    places_in = cache(partial(_places, cutting=cutting))  # The tiles have only a few shapes.
+    indices_in = cache(partial(_indices, cutting=cutting))  # The tiles have only a few shapes.
 
     def denoise_tile(tile: Region) -> tuple[NDArray[Any], NDArray[Any], int]:
         part, whole = array[tile], whole_rows(tile)
         rows, kept, trust = _drop_noise(_rows(part, cutting)[whole], noise, dims)
-        places = places_in(part.shape)[whole].ravel()
+        indices = indices_in(part.shape)[whole].ravel()
         # Each value is the weighted mean of all the rows that hold it.
-        sums = np.bincount(places, (rows * trust[:, None]).ravel(), part.size)
-        weights = np.bincount(places, trust.repeat(length), part.size)
+        sums = np.bincount(indices, (rows * trust[:, None]).ravel(), part.size)
+        weights = np.bincount(indices, trust.repeat(length), part.size)
         return sums.reshape(part.shape), weights.reshape(part.shape), kept
 
     total, weight = np.zeros(array.shape), np.zeros(array.shape)
@@ -208,8 +208,8 @@ def _rows(part: NDArray[Any], cutting: Cutting) -> NDArray[Any]:
     return sliding_window_view(part, cutting.window).reshape(-1, prod(cutting.window))
 
 
-def _places(shape: tuple[int, ...], cutting: Cutting) -> Integers:
-    """Return, for each value of each row, its place in a flattened tile."""
+def _indices(shape: tuple[int, ...], cutting: Cutting) -> Integers:
+    """Return, for each value of each row, its index in a flattened tile."""
     return _rows(np.arange(prod(shape)).reshape(shape), cutting)
 
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from rasterio.enums import ColorInterp, MaskFlags
 from rasterio.io import MemoryFile
 
+from eigenfaces.applications.bands.scenes import read_bands, zero_border
 from eigenfaces.applications.denoising.recording import Recording, check_size
 from eigenfaces.arrays import Floats, Mask
 from eigenfaces.datasets.rasters import Raster, gdal, georeference_of, opened_raster, pages_of
-from eigenfaces.datasets.scenes import read_bands, zero_border
 from eigenfaces.errors import DataError
 
 _LOSSLESS = ("LZW", "DEFLATE", "ZSTD", "PACKBITS", "LZMA")

@@ -22,28 +22,28 @@ def read_signals(path: Path, options: TableOptions, wanted: Sequence[str]) -> Re
     # A first row that may be a header is safest copied.
     table = read_table(path, options, if_unclear=True)
     is_one_row = len(table.lines) == 1
-    places, reasons = table.data_columns, {}
+    indices, reasons = table.data_columns, {}
     if wanted and len(table.columns) > 1:  # A --reference may be the bare signal.
-        places = sorted({table.find_column(name, "--column") for name in wanted})
+        indices = sorted({table.find_column(name, "--column") for name in wanted})
     elif not (is_one_row or table.keeps_all):
-        found = why_no_signal([table.columns[at] for at in places])
-        reasons = {at: why for at, why in zip(places, found, strict=True) if why}
-        numeric = [at for at in places if not table.columns[at].is_text]
-        signals = [at for at in places if at not in reasons]
-        places = signals or numeric[1:] or numeric or places
-    values = table.numbers(places).T if is_one_row else table.numbers(places)
+        found = why_no_signal([table.columns[at] for at in indices])
+        reasons = {at: why for at, why in zip(indices, found, strict=True) if why}
+        numeric = [at for at in indices if not table.columns[at].is_text]
+        signals = [at for at in indices if at not in reasons]
+        indices = signals or numeric[1:] or numeric or indices
+    values = table.numbers(indices).T if is_one_row else table.numbers(indices)
 
     def store(new: Floats, mark: str) -> tuple[Floats, bytes]:
         stored, changed = new.copy(), {}
-        for place, column in zip(places, stored if is_one_row else stored.T, strict=True):
-            changed[place] = spelled_like(table.columns[place].cells, column, table.decimal_mark)
-            column[:] = to_floats(changed[place], table.decimal_mark)
+        for index, column in zip(indices, stored if is_one_row else stored.T, strict=True):
+            changed[index] = spelled_like(table.columns[index].cells, column, table.decimal_mark)
+            column[:] = to_floats(changed[index], table.decimal_mark)
         return stored, (_as_text if table.cells.lines else _as_csv)(table, changed)
 
     copied = [
         table.describe(at) + (f" as {reasons[at]}" if at in reasons else "")
         for at in range(len(table.columns))
-        if at not in places
+        if at not in indices
     ]
     facts = [("Read as", table._replace(left_out={}).reading)]
     facts += [("Copied", first_few(copied, 8))] if copied else []
@@ -56,12 +56,12 @@ def _as_text(table: Table, changed: dict[int, list[str]]) -> bytes:
     for row, number in enumerate(table.lines):
         line, pieces, done, found = lines[number - 1], [], 0, 0
         searched = plain(line)
-        for place, column in enumerate(table.columns):
+        for index, column in enumerate(table.columns):
             cell = column.cells[row].rpartition('"')[2]  # A quote is doubled in the line.
             start = searched.index(cell, found)
             found = start + len(cell)
-            if place in changed:
-                pieces += [line[done:start], _quoted(changed[place][row], cell, table)]
+            if index in changed:
+                pieces += [line[done:start], _quoted(changed[index][row], cell, table)]
                 done = found
         lines[number - 1] = "".join(pieces) + line[done:]
     return "".join(lines).encode(table.cells.encoding)
@@ -74,8 +74,8 @@ def _quoted(new: str, old: str, table: Table) -> str:
 
 def _as_csv(table: Table, changed: dict[int, list[str]]) -> bytes:
     rows: dict[int, list[object]] = {number: list(row) for number, row in table.cells.rows.items()}
-    for place, column in enumerate(table.columns):
-        cells = changed.get(place, column.cells)
+    for index, column in enumerate(table.columns):
+        cells = changed.get(index, column.cells)
         for number, cell, value in zip(
             table.lines, cells, to_floats(cells, table.decimal_mark), strict=True
         ):

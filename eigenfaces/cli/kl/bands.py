@@ -44,9 +44,13 @@ def bands(
     guard().plan_folder(output)
     guard().protect_files(paths)
 
-    from eigenfaces.applications.bands import kl_bands
-    from eigenfaces.datasets.scenes import load_scene
-    from eigenfaces.output.bands import COMPONENT_FILES, bands_printout, component_files
+    from eigenfaces.applications.bands.output import (
+        COMPONENT_FILES,
+        bands_printout,
+        component_files,
+    )
+    from eigenfaces.applications.bands.scenes import load_scene
+    from eigenfaces.applications.bands.transform import kl_bands
     from eigenfaces.spectrum import Cutoff
 
     scene = load_scene(paths, nodata)

@@ -57,26 +57,24 @@ def compress(
     outputs.plan_beside_pictures(compare, *outputs.PLOT_SUFFIXES)
     guard().protect_files([image])
 
-    from eigenfaces.applications import compression
-    from eigenfaces.applications.compressed_file import MAGIC, to_bytes
+    from eigenfaces.applications.compression import coding
+    from eigenfaces.applications.compression.file import MAGIC, to_bytes
+    from eigenfaces.applications.compression.output import compression_printout, transforms_plot
     from eigenfaces.datasets.pictures import read_picture
-    from eigenfaces.output.compression import compression_printout, transforms_plot
 
     guard().signature += b"|\\A" + MAGIC
     picture = read_picture(str(image))
     side = None if columns else 8 if blocks is None else blocks
     with naming(image):
-        coded = compression.compress(
-            picture, blocks=side, dims=dims, energy=energy, threshold=threshold
-        )
+        coded = coding.compress(picture, blocks=side, dims=dims, energy=energy, threshold=threshold)
     content = to_bytes(coded)
     files: dict[Path, Writer] = {output: lambda file: file.write(content)}
     others = []
     if compare:
-        from eigenfaces.applications.fixed_transforms import compare_transforms
+        from eigenfaces.applications.compression.fixed_transforms import compare_transforms
 
         others = compare_transforms(picture, coded)
         files[compare] = outputs.plot_writer(transforms_plot(picture, coded.dims, others), compare)
-    quality = compression.psnr(picture, compression.decompress(coded))
+    quality = coding.psnr(picture, coding.decompress(coded))
     printout = compression_printout(picture, coded, quality, len(content), others)
     outputs.deliver(printout, output_format, files=files)

@@ -18,15 +18,15 @@ from eigenfaces.cli.guard import guard
 @options.output("FILE", "The image to write.  [default: NAME-restored.png]")
 def decompress(file: Path, output_format: str, output: Path | None) -> None:
     """Restore a compressed image, at its own size and depth."""
-    from eigenfaces.applications import compression
-    from eigenfaces.applications.compressed_file import load_compressed
-    from eigenfaces.output.compression import decompression_printout
+    from eigenfaces.applications.compression import coding
+    from eigenfaces.applications.compression.file import load_compressed
+    from eigenfaces.applications.compression.output import decompression_printout
     from eigenfaces.output.pictures import FORMATS, write_picture
 
     output = outputs.plan_output(output, f"{file.stem}-restored.png", *FORMATS)
     guard().protect_files([file])
     coded = load_compressed(file)
     write = partial(
-        write_picture, compression.decompress(coded), FORMATS[output.suffix.lower()], guard().mark
+        write_picture, coding.decompress(coded), FORMATS[output.suffix.lower()], guard().mark
     )
     outputs.deliver(decompression_printout(coded), output_format, files={output: write})

@@ -79,11 +79,11 @@ def table(
     outputs.plan(output, ".csv", ".txt")
     guard().protect_files([*paths, *test_paths])
 
-    from eigenfaces.applications.table_study import study_table
-    from eigenfaces.datasets import samples
+    from eigenfaces.applications.table import samples
+    from eigenfaces.applications.table.output import rows_writer, table_printout
+    from eigenfaces.applications.table.study import study_table
     from eigenfaces.datasets.request import TableOptions
     from eigenfaces.datasets.tables import read_table
-    from eigenfaces.output.table import rows_writer, table_printout
 
     how = TableOptions(**tables)
     if covariance:  # A matrix has no samples to name or classify, only a name for each row.
@@ -121,7 +121,7 @@ def table(
         )
     written: dict[Path, Writer] = {output: rows_writer(study, rebuilt)} if output else {}
     if plot:
-        from eigenfaces.output.table_plots import table_plot
+        from eigenfaces.applications.table.plots import table_plot
 
         written[plot] = outputs.plot_writer(table_plot(study), plot)
     outputs.deliver(table_printout(study, steps), output_format, files=written)

@@ -28,11 +28,11 @@ def matrix_lines(matrix: Floats, most_rows: int | None = None) -> list[str]:
 
 def spectrum_records(spectrum: Spectrum, axes: Floats | None) -> list[dict[str, object]]:
     records: list[dict[str, object]] = []
-    for place, (eigenvalue, energy, error) in enumerate(_components(spectrum)):
-        loadings = [] if axes is None else axes[place].tolist()
+    for index, (eigenvalue, energy, error) in enumerate(_components(spectrum)):
+        loadings = [] if axes is None else axes[index].tolist()
         records.append(
             {
-                "component": place + 1,
+                "component": index + 1,
                 "eigenvalue": eigenvalue,
                 "energy": energy,
                 "truncation_error": error,
@@ -47,13 +47,13 @@ def spectrum_lines(
 ) -> list[str]:
     rows = [
         {
-            "component": str(place + 1),
+            "component": str(index + 1),
             "eigenvalue": f"{eigenvalue:.10g}",
             "energy so far": energy_share(energy),
             "truncation error": number(error),
         }
-        | ({} if axes is None else {"axis": vector(np.round(axes[place], 5))})
-        for place, (eigenvalue, energy, error) in enumerate(_components(spectrum))
+        | ({} if axes is None else {"axis": vector(np.round(axes[index], 5))})
+        for index, (eigenvalue, energy, error) in enumerate(_components(spectrum))
     ]
     return Table.of(rows, {"axis"}).lines(most_rows)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import fft
 
-from eigenfaces.applications.compression import (
+from eigenfaces.applications.compression.coding import (
     Compressed,
     Picture,
     cut_blocks,
@@ -63,10 +63,10 @@ def _on_blocks(transform: Callable[..., Any], shape: tuple[int, ...]) -> Map:
 
 def _real_fourier(shape: tuple[int, ...]) -> tuple[Map, Map]:
     """A frequency and its negative count as two real numbers: a cosine and a sine."""
-    places = np.arange(np.prod(shape))
-    negative = np.roll(np.flip(places.reshape(shape)), 1, axis=(0, 1, 2)).ravel()
-    own = np.select([places < negative, places > negative], [0.5**0.5, 1j * 0.5**0.5], 0.5)
-    weights = np.where(places == negative, 1, 2 * own.conj())
+    indices = np.arange(np.prod(shape))
+    negative = np.roll(np.flip(indices.reshape(shape)), 1, axis=(0, 1, 2)).ravel()
+    own = np.select([indices < negative, indices > negative], [0.5**0.5, 1j * 0.5**0.5], 0.5)
+    weights = np.where(indices == negative, 1, 2 * own.conj())
 
     def forward(rows: Floats) -> Any:
         return (_on_blocks(fft.fftn, shape)(rows) * weights).real

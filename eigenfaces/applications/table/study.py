@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.applications.directions import ClassDirections, Direction, class_directions
-from eigenfaces.applications.table import (
+from eigenfaces.applications.table.directions import ClassDirections, Direction, class_directions
+from eigenfaces.applications.table.samples import SampleSet
+from eigenfaces.applications.table.transform import (
     KERNEL_DIMS,
     KernelTable,
     TableKL,
@@ -15,7 +16,6 @@ from eigenfaces.applications.table import (
     kl_table,
 )
 from eigenfaces.arrays import Floats
-from eigenfaces.datasets.samples import SampleSet
 from eigenfaces.spectrum import Cutoff
 
 

@@ -25,9 +25,9 @@ class Direction:
         return (means[:-1] + means[1:]) / 2
 
     def classify(self, samples: ArrayLike) -> Integers:
-        """Return the place of the class whose mean is nearest each sample, along the direction."""
-        places = np.searchsorted(self.cuts, finite_floats(samples) @ self.vector)
-        return np.argsort(self.class_means)[places]
+        """Return the index of the class whose mean is nearest each sample, along the direction."""
+        indices = np.searchsorted(self.cuts, finite_floats(samples) @ self.vector)
+        return np.argsort(self.class_means)[indices]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,9 +8,9 @@ from matplotlib.figure import Figure
 
 from eigenfaces._linalg.eigen import diagonalise
 from eigenfaces._linalg.products import project, scatter_matrix
-from eigenfaces.applications.directions import Direction
-from eigenfaces.applications.table import TableKL
-from eigenfaces.applications.table_study import TableStudy
+from eigenfaces.applications.table.directions import Direction
+from eigenfaces.applications.table.study import TableStudy
+from eigenfaces.applications.table.transform import TableKL
 from eigenfaces.arrays import Floats
 from eigenfaces.output.plots import ORANGE, label, marker_of, name_legend, new_plot, spectrum_plot
 from eigenfaces.spectrum import Spectrum
@@ -70,8 +70,8 @@ def _scatter(
         project(points[::stride], origin, plane),
         training.class_of[::stride],
     )
-    for place in range(max(1, len(training.classes))):
-        axes.plot(*seen[class_of == place].T, marker_of(place), color=f"C{place}", ms=4, alpha=0.7)
+    for index in range(max(1, len(training.classes))):
+        axes.plot(*seen[class_of == index].T, marker_of(index), color=f"C{index}", ms=4, alpha=0.7)
     axes.set_xlabel(names[0], parse_math=False)
     axes.set_ylabel(names[1], parse_math=False)
     axes.set_aspect("equal", "datalim")  # Otherwise right angles would not look it.
@@ -93,8 +93,8 @@ def _draw_direction(
 def _histograms(axes: Axes, direction: Direction, study: TableStudy) -> None:
     values, training = study.points[0] @ direction.vector, study.sets[0]
     edges = np.histogram_bin_edges(values, 24).tolist()
-    for place in range(len(training.classes)):
-        axes.hist(values[training.class_of == place], edges, color=f"C{place}", alpha=0.6)
+    for index in range(len(training.classes)):
+        axes.hist(values[training.class_of == index], edges, color=f"C{index}", alpha=0.6)
     for cut in direction.cuts:
         axes.axvline(cut, color="black", linestyle="--")
     axes.set(xlabel="Projection (dashed: the boundary)", ylabel="Samples")

@@ -40,11 +40,11 @@ def load_scene(paths: Sequence[str], nodata: float | None = None) -> Scene:
     """
     paths = list(map(os.fspath, paths))
     scene = Scene([], [], [], {})
-    for place, path in enumerate(track(paths, "Reading bands")):
+    for index, path in enumerate(track(paths, "Reading bands")):
         if Path(path).is_dir():
             raise DataError(f"{path} is a folder. Name its bands, such as {Path(path, '*.TIF')}.")
         part = _read(path, sum(band.nbytes for band in scene.bands))
-        for earlier in paths[:place]:
+        for earlier in paths[:index]:
             if filecmp.cmp(earlier, path, shallow=False):
                 raise DataError(f"{path} is the same file as {earlier}. Give each band once.")
         _check_same_ground(scene, part, paths[0], path)

@@ -20,9 +20,9 @@ class SampleSet(NamedTuple):
     values: Floats
     features: list[str]
     classes: list[str]  # empty if there are none
-    class_of: Integers  # each sample's place in `classes`
+    class_of: Integers  # each sample's index in `classes`
     tables: list[Table]  # as they were read
-    label_column: int | None = None  # its place in the first table
+    label_column: int | None = None  # its index in the first table
 
     @property
     def is_by_file(self) -> bool:
@@ -31,8 +31,8 @@ class SampleSet(NamedTuple):
 
 def training_samples(tables: Sequence[Table], label_column: str | None) -> SampleSet:
     """Join the tables. Without a label column, several tables are a class each."""
-    for place, table in enumerate(tables):
-        if identity(table.source) in [identity(other.source) for other in tables[:place]]:
+    for index, table in enumerate(tables):
+        if identity(table.source) in [identity(other.source) for other in tables[:index]]:
             raise DataError(f"{table.source} is given twice. Name each file once.")
     label_column = label_column or _headed_as_class(tables)
     labels_at = [
@@ -45,14 +45,14 @@ def training_samples(tables: Sequence[Table], label_column: str | None) -> Sampl
 
     parts, labels = [], []
     features: list[str] = []
-    for place, (table, label) in enumerate(zip(tables, labels_at, strict=True)):
+    for index, (table, label) in enumerate(zip(tables, labels_at, strict=True)):
         columns = [column for column in table.data_columns if column != label]
         features = features or [table.name(column) for column in columns]
         _check_columns(
             table, columns, features, tables[0], "Give test files after --test, one each"
         )
         parts.append(table.numbers(columns))
-        labels += [str(place)] * len(parts[-1]) if label is None else table.labels(label)
+        labels += [str(index)] * len(parts[-1]) if label is None else table.labels(label)
 
     source, values = ", ".join(table.source for table in tables), np.vstack(parts)
     if label_column is None:
@@ -61,9 +61,9 @@ def training_samples(tables: Sequence[Table], label_column: str | None) -> Sampl
         classes = classes if len(tables) > 1 else []
         return SampleSet(source, values, features, classes, np.array(labels, int), tables)
     labels = one_spelling(labels)
-    places = {name: place for place, name in enumerate(sorted(set(labels), key=natural_key))}
-    class_of = np.array([places[each] for each in labels])
-    return SampleSet(source, values, features, list(places), class_of, tables, labels_at[0])
+    indices = {name: index for index, name in enumerate(sorted(set(labels), key=natural_key))}
+    class_of = np.array([indices[each] for each in labels])
+    return SampleSet(source, values, features, list(indices), class_of, tables, labels_at[0])
 
 
 def test_samples(table: Table, training: SampleSet) -> SampleSet:
@@ -80,14 +80,18 @@ def test_samples(table: Table, training: SampleSet) -> SampleSet:
     candidates = [columns[-1]]
     if training.label_column is not None:
         candidates.insert(0, columns[first.data_columns.index(training.label_column)])
-    places = _class_places(training.classes, training.is_by_file)
+    indices = _class_indices(training.classes, training.is_by_file)
     label = next(
-        (each for each in candidates if {folded(row) for row in table.labels(each)} <= set(places)),
+        (
+            each
+            for each in candidates
+            if {folded(row) for row in table.labels(each)} <= set(indices)
+        ),
         candidates[0],
     )
     labels = table.labels(label)
     for line, name in zip(table.lines, labels, strict=True):
-        if folded(name) not in places:
+        if folded(name) not in indices:
             numbers = f", or 1 to {len(training.classes)}" if training.is_by_file else ""
             raise DataError(
                 f"Line {line} of {table.source} has the class {name!r}. "
@@ -95,7 +99,7 @@ def test_samples(table: Table, training: SampleSet) -> SampleSet:
             )
     columns.remove(label)
     _check_columns(table, columns, training.features, first, "Put them in the same order")
-    class_of = np.array([places[folded(name)] for name in labels])
+    class_of = np.array([indices[folded(name)] for name in labels])
     return training._replace(
         source=table.source, values=table.numbers(columns), class_of=class_of, tables=[table]
     )
@@ -109,13 +113,13 @@ def _headed_as_class(tables: Sequence[Table]) -> str | None:
     ]
     if len(headed) != 1 or first.keeps_all or len(first.data_columns) < 2:
         return None
-    [place] = headed
-    columns = [column for table in tables for column in table.columns[place : place + 1]]
+    [index] = headed
+    columns = [column for table in tables for column in table.columns[index : index + 1]]
     cells = [cell for column in columns for cell in column.cells]
     are_labels = all(column.is_text or column.is_whole for column in columns)
     is_shared = [column.heading for column in columns] == [columns[0].heading] * len(tables)
     has_classes = 1 < len(set(cells)) <= len(cells) / 2
-    return str(place + 1) if are_labels and is_shared and has_classes else None
+    return str(index + 1) if are_labels and is_shared and has_classes else None
 
 
 def _without_class_column(tables: list[Table]) -> list[Table]:
@@ -126,32 +130,32 @@ def _without_class_column(tables: list[Table]) -> list[Table]:
     if any(table.data_columns != first.data_columns for table in tables):
         return tables
     joined = [
-        first.columns[place]._replace(
-            cells=[cell for table in tables for cell in table.columns[place].cells],
-            values=np.concatenate([table.columns[place].values for table in tables]),
+        first.columns[index]._replace(
+            cells=[cell for table in tables for cell in table.columns[index].cells],
+            values=np.concatenate([table.columns[index].values for table in tables]),
         )
-        for place in first.data_columns
+        for index in first.data_columns
     ]
     for at in {0, len(joined) - 1}:
-        place = first.data_columns[at]
-        by_file = [set(table.columns[place].cells) for table in tables]
+        index = first.data_columns[at]
+        by_file = [set(table.columns[index].cells) for table in tables]
         repeats_file = len(set.union(*by_file)) == sum(map(len, by_file)) == len(tables) > 1
         is_code = joined[at].is_whole and min(len(table.lines) for table in tables) > 3
         if repeats_file and (joined[at].is_text or (is_code and len(joined) > 2)):
-            return [t._replace(left_out=t.left_out | {place: "repeats the class"}) for t in tables]
+            return [t._replace(left_out=t.left_out | {index: "repeats the class"}) for t in tables]
         if may_be_the_class(joined, at):
-            raise first.doubt(place, "be the class", f"--label-column {place + 1}")
+            raise first.doubt(index, "be the class", f"--label-column {index + 1}")
     return tables
 
 
-def _class_places(classes: list[str], by_number: bool) -> dict[str, int]:
+def _class_indices(classes: list[str], by_number: bool) -> dict[str, int]:
     """A class goes by its name, its initial if no other has it, and a file's by its number."""
     initials = [folded(name)[0] for name in classes]
-    places = {
-        c: place for place, c in enumerate(initials) if c.isalpha() and initials.count(c) == 1
+    indices = {
+        c: index for index, c in enumerate(initials) if c.isalpha() and initials.count(c) == 1
     }
-    places |= {folded(name): place for place, name in enumerate(classes)}
-    return places | {str(place + 1): place for place in range(len(classes)) if by_number}
+    indices |= {folded(name): index for index, name in enumerate(classes)}
+    return indices | {str(index + 1): index for index in range(len(classes)) if by_number}
 
 
 def _check_columns(

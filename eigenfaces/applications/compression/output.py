@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.applications.compression import Compressed, Picture
+from eigenfaces.applications.compression.coding import Compressed, Picture
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Table, facts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from eigenfaces.applications.fixed_transforms import Truncation
+    from eigenfaces.applications.compression.fixed_transforms import Truncation
 
 
 def compression_printout(
@@ -95,8 +95,8 @@ def transforms_plot(picture: Picture, dims: int, truncations: Sequence[Truncatio
         f"{each.name}, {dims}: {_decibels(each.psnr)}": each.picture for each in truncations
     }
     stride = math.ceil(max(height, width) / 1500)
-    for place, (title, values) in enumerate(pictures.items()):
-        frame = figure.add_subplot(grid[1, place])
+    for index, (title, values) in enumerate(pictures.items()):
+        frame = figure.add_subplot(grid[1, index])
         colours = np.atleast_3d(values[::stride, ::stride]) / np.iinfo(values.dtype).max
         frame.imshow(colours[..., :3] if colours.shape[2] > 2 else colours[..., [0, 0, 0]])
         frame.set_title(title, size=10)

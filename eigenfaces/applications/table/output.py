@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from eigenfaces.applications.table import KernelTable, TableKL
-from eigenfaces.applications.table_study import TableStudy
+from eigenfaces.applications import matrices
+from eigenfaces.applications.matrices import matrix_lines, number, vector
+from eigenfaces.applications.table.study import TableStudy
+from eigenfaces.applications.table.transform import KernelTable, TableKL
 from eigenfaces.files import Writer
-from eigenfaces.output import matrices
-from eigenfaces.output.directions import class_paragraphs, direction_records, flat_records
 from eigenfaces.output.formats import Printout, write_csv
-from eigenfaces.output.matrices import matrix_lines, number, vector
-from eigenfaces.output.text import counted, energy_share, facts
+from eigenfaces.output.text import Table, counted, energy_share, facts
 
 _ROWS_IN_STEPS = 20
 
@@ -63,13 +62,13 @@ def rows_writer(study: TableStudy, rebuilt: bool) -> Writer:
         header, values = training.features, transform.rebuild(training.values, study.dims)
     else:
         values = transform.project(training.values, study.dims)
-        header = [f"component_{place + 1}" for place in range(values.shape[1])]
+        header = [f"component_{index + 1}" for index in range(values.shape[1])]
     rows = values.tolist()
     if training.classes:
         header = [*header, "class"]
         rows = [
-            [*row, training.classes[place]]
-            for row, place in zip(rows, training.class_of, strict=True)
+            [*row, training.classes[index]]
+            for row, index in zip(rows, training.class_of, strict=True)
         ]
     return partial(write_csv, header, rows)
 
@@ -104,7 +103,7 @@ def _matrix_name(plain: TableKL) -> str:
 
 def _steps(study: TableStudy, plain: TableKL) -> list[list[str]]:
     steps = _textbook_steps(study, plain)
-    return [[f"{place}. {title}", *lines] for place, (title, lines) in enumerate(steps, 1)]
+    return [[f"{index}. {title}", *lines] for index, (title, lines) in enumerate(steps, 1)]
 
 
 def _textbook_steps(study: TableStudy, plain: TableKL) -> Iterator[tuple[str, list[str]]]:
@@ -126,7 +125,7 @@ def _textbook_steps(study: TableStudy, plain: TableKL) -> Iterator[tuple[str, li
     )
     yield (
         "Their unit eigenvectors u, from C u = L u",
-        [f"  u{place} = {vector(axis)}" for place, axis in enumerate(plain.axes, 1)],
+        [f"  u{index} = {vector(axis)}" for index, axis in enumerate(plain.axes, 1)],
     )
     yield (
         f"The KL matrix U, with the first {counted(study.dims, 'eigenvector')} as columns",
@@ -145,8 +144,64 @@ def _polynomial(plain: TableKL) -> str:
     degree = len(plain.eigenvalues)
     powers = ["", "L", *(f"L^{power}" for power in range(2, degree + 1))]
     terms = [powers[degree]]
-    for place, coefficient in enumerate(np.poly(plain.eigenvalues)[1:], 1):
+    for index, coefficient in enumerate(np.poly(plain.eigenvalues)[1:], 1):
         if coefficient:
             sign = "-" if coefficient < 0 else "+"
-            terms.append(f"{sign} {number(abs(coefficient))} {powers[degree - place]}".rstrip())
+            terms.append(f"{sign} {number(abs(coefficient))} {powers[degree - index]}".rstrip())
     return " ".join(terms)
+
+
+Record = dict[str, Any]
+
+
+def direction_records(study: TableStudy) -> list[Record]:
+    assert study.classes
+    names = ["training", *(each.source for each in study.sets[1:])]
+    totals = [len(each.values) for each in study.sets]
+    records = []
+    for direction in study.classes.directions:
+        results = [
+            {"set": name, "correct": right, "total": total, "error_rate": (total - right) / total}
+            for name, right, total in zip(names, study.n_right(direction), totals, strict=True)
+        ]
+        line = {"vector": direction.vector.tolist(), "cuts": direction.cuts.tolist()}
+        records.append({"name": direction.name, **line, "results": results})
+    return records
+
+
+def flat_records(directions: list[Record]) -> list[Record]:
+    """Return a CSV row for each direction and set."""
+    records = []
+    for each in directions:
+        entries = {f"vector_{number}": entry for number, entry in enumerate(each["vector"], 1)}
+        records += [{"direction": each["name"], **result, **entries} for result in each["results"]]
+    return records
+
+
+def class_paragraphs(
+    study: TableStudy, directions: list[Record], steps: bool
+) -> Iterator[list[str]]:
+    assert study.classes
+    training, classes = study.sets[0], study.classes
+    sizes = np.bincount(training.class_of)
+    names = [f"{name} ({size})" for name, size in zip(training.classes, sizes, strict=True)]
+    if training.is_by_file:
+        names = [f"{number} = {name}" for number, name in enumerate(names, 1)]
+    yield [f"Classes: {', '.join(names)}"]
+    if steps:
+        yield ["Within-class scatter Sw:", *matrix_lines(classes.within)]
+        yield ["Between-class scatter Sb:", *matrix_lines(classes.between)]
+        yield [f"u' Sb u / L for each eigenvector u of Sw: {vector(classes.separations)[1:-1]}"]
+
+    rows = []
+    if len(classes.within) <= 3:
+        rows.append(["unit vector", *(_rounded(each["vector"]) for each in directions)])
+    rows.append(["cut at u'x", *(_rounded(each["cuts"])[1:-1] for each in directions)])
+    for results in zip(*(each["results"] for each in directions), strict=True):
+        cells = [f"{r['correct']} of {r['total']}, {r['error_rate']:.1%} wrong" for r in results]
+        rows.append([results[0]["set"], *cells])
+    yield Table(["", *(each["name"] for each in directions)], rows, {""}).lines()
+
+
+def _rounded(values: list[float]) -> str:
+    return vector(np.round(values, 5))

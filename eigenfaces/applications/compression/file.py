@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from eigenfaces.applications.compression import MAX_BLOCK, Compressed, block_grid
+from eigenfaces.applications.compression.coding import MAX_BLOCK, Compressed, block_grid
 from eigenfaces.arrays import Integers
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS
 from eigenfaces.errors import DataError, stand_in, unreadable

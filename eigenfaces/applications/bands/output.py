@@ -10,14 +10,14 @@ from zlib import Z_RLE
 import numpy as np
 from PIL import Image
 
-from eigenfaces.applications.bands import BandKL
+from eigenfaces.applications import matrices
+from eigenfaces.applications.bands.geotiff import new_geotiff
+from eigenfaces.applications.bands.scenes import Scene
+from eigenfaces.applications.bands.transform import BandKL
 from eigenfaces.arrays import Pixels
-from eigenfaces.datasets.scenes import Scene
 from eigenfaces.files import Writer
-from eigenfaces.output import matrices
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.pictures import marked
-from eigenfaces.output.rasters import new_geotiff
 from eigenfaces.output.text import facts
 from eigenfaces.progress import quietly
 
@@ -57,21 +57,26 @@ def component_files(result: BandKL, scene: Scene, dims: int, mark: str) -> dict[
     """Return writers by file name. A component is computed only as it is written."""
     # The pictures take longest, so two more threads draw and compress them meanwhile.
     workers = ThreadPoolExecutor(2)
-    greys = [
-        workers.submit(quietly, partial(_greys, result), at)
+    grey_levels = [
+        workers.submit(quietly, partial(_grey_levels, result), at)
         for at in range(min(3, len(result.axes)))
     ]
 
-    def draw(place: int | None) -> bytes:
-        if place is None:  # The first three, as red, green and blue.
-            colours = [each.result() for each in greys]
+    def draw(index: int | None) -> bytes:
+        if index is None:  # The first three, as red, green and blue.
+            colours = [each.result() for each in grey_levels]
             return _png(np.dstack([*colours, np.zeros_like(colours[0])][:3]), mark)
-        return _png(greys[place].result() if place < len(greys) else _greys(result, place), mark)
+        return _png(
+            grey_levels[index].result()
+            if index < len(grey_levels)
+            else _grey_levels(result, index),
+            mark,
+        )
 
-    pictures = [workers.submit(quietly, draw, place) for place in (None, *range(dims))]
+    pictures = [workers.submit(quietly, draw, index) for index in (None, *range(dims))]
     workers.shutdown(wait=False)
 
-    def write_values(place: int, file: BinaryIO) -> None:
+    def write_values(index: int, file: BinaryIO) -> None:
         height, width = scene.bands[0].shape
         profile = {
             "height": height,
@@ -82,14 +87,14 @@ def component_files(result: BandKL, scene: Scene, dims: int, mark: str) -> dict[
         }
         with new_geotiff(file, mark, blockysize=64, **profile, **scene.georeference) as raster:
             top = 0
-            for lines in result.component_lines(place):
+            for lines in result.component_lines(index):
                 raster.write(lines[None], window=((top, top + len(lines)), (0, width)))
                 top += len(lines)
 
-    def write_picture(place: int, file: BinaryIO) -> None:
-        file.write(pictures[place].result())
+    def write_picture(index: int, file: BinaryIO) -> None:
+        file.write(pictures[index].result())
 
-    names = [f"component-{place + 1}" for place in range(dims)]
+    names = [f"component-{index + 1}" for index in range(dims)]
     files: dict[str, Writer] = {
         f"{name}.tif": partial(write_values, at) for at, name in enumerate(names)
     }
@@ -98,20 +103,20 @@ def component_files(result: BandKL, scene: Scene, dims: int, mark: str) -> dict[
     }
 
 
-def _greys(result: BandKL, place: int) -> Pixels:
+def _grey_levels(result: BandKL, index: int) -> Pixels:
     """Spread all but the darkest and brightest 0.5 % over 1..255, and make no data black."""
     longest = max(result.bands[0].shape)
-    sample = result.component(place, math.ceil(longest / _SAMPLE_SIDE))
+    sample = result.component(index, math.ceil(longest / _SAMPLE_SIDE))
     known = np.sort(sample[~np.isnan(sample)]) if not np.isnan(sample).all() else np.zeros(1)
     low, high = known[len(known) // 200], known[-1 - len(known) // 200]
     low, high = (low, high) if low < high else (known[0] - 1e-6, known[-1] + 1e-6)
     # A component with no energy is only rounding error.
-    scale = 254 / (high - low) if result.eigenvalues[place] else 0
-    greys = [
+    scale = 254 / (high - low) if result.eigenvalues[index] else 0
+    grey_levels = [
         np.fmax(((lines - (low + high) / 2) * scale + 128.5).clip(1, 255), 0).astype(np.uint8)
-        for lines in result.component_lines(place, math.ceil(longest / _PICTURE_SIDE))
+        for lines in result.component_lines(index, math.ceil(longest / _PICTURE_SIDE))
     ]
-    return np.vstack(greys)
+    return np.vstack(grey_levels)
 
 
 def _png(pixels: Pixels, mark: str) -> bytes:

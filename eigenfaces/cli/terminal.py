@@ -1,12 +1,35 @@
-"""Progress bars on a terminal."""
+"""What reaches a terminal: text that keeps Chinese names whole, and progress bars."""
 
+import os
+import stat
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from typing import Any
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, TextIO
 
 from eigenfaces import progress
+
+
+def print_text(text: str, stream: TextIO, *, is_csv: bool = False) -> None:
+    """Use the encoding that the reader expects, unless UTF-8 would serve them better."""
+    encoding = stream.encoding or "utf-8"
+    if text.isascii() or stream.isatty():
+        pass
+    elif is_csv and _is_a_new_file(stream):
+        encoding = "utf-8-sig"  # As with -o. Without the BOM, Excel garbles the names.
+    elif text.encode(encoding, "ignore").decode(encoding) != text:
+        encoding = "utf-8"
+    stream.buffer.write(text.replace("\n", os.linesep).encode(encoding, "backslashreplace"))
+    stream.flush()
+
+
+def _is_a_new_file(stream: TextIO) -> bool:
+    with suppress(OSError):
+        status = os.fstat(stream.fileno())
+        return stat.S_ISREG(status.st_mode) and status.st_size == 0
+    return False
+
 
 _QUIET_SECONDS = 0.5
 

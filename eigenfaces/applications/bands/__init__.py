@@ -1,0 +1,1 @@
+"""`kl bands`: the bands of a satellite scene."""

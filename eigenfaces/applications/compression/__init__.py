@@ -1,0 +1,1 @@
+"""`kl compress` and `kl decompress`: the blocks of an image."""

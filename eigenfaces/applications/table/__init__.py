@@ -1,0 +1,1 @@
+"""`kl table`: rows of numbers, with or without classes."""
