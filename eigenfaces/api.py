@@ -8,6 +8,8 @@ from eigenfaces.applications.denoising.patches import denoise, gain_in_db
 from eigenfaces.applications.table.directions import class_directions
 from eigenfaces.applications.table.transform import kernel_kl, kl_of_matrix, kl_table
 from eigenfaces.classifiers.nearest import NearestNeighbour
+from eigenfaces.classifiers.residuals import CRC, LRC, SRC, NearestCentroid
+from eigenfaces.classifiers.svm import SVM
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.loading import load_faces
 from eigenfaces.datasets.photos import load_photos
@@ -16,12 +18,14 @@ from eigenfaces.errors import DataError, EigenfacesError, UsageError
 from eigenfaces.experiments.analysis import Analysis, analyze
 from eigenfaces.experiments.comparison import compare
 from eigenfaces.experiments.evaluation import Evaluation, Score, evaluate
+from eigenfaces.features.gabor import Gabor
 from eigenfaces.features.gradients import Gradients
 from eigenfaces.features.lbp import LBP
 from eigenfaces.features.pixels import Equalized, Pixels
 from eigenfaces.kl import KL
 from eigenfaces.methods.fisher import RLDA, Fisherfaces
-from eigenfaces.methods.kernel import KernelKL
+from eigenfaces.methods.kernel import KernelFisher, KernelKL
+from eigenfaces.methods.lpp import LPP
 from eigenfaces.methods.none import NoReduction
 from eigenfaces.methods.robust import RobustWhitening
 from eigenfaces.methods.two_d_pca import TwoDPCA
@@ -34,9 +38,14 @@ from eigenfaces.model.training import evaluate_model, train
 from eigenfaces.recogniser import Recogniser
 
 __all__ = [
+    "CRC",
     "KL",
     "LBP",
+    "LPP",
+    "LRC",
     "RLDA",
+    "SRC",
+    "SVM",
     "Analysis",
     "DataError",
     "EigenfacesError",
@@ -44,10 +53,13 @@ __all__ = [
     "Evaluation",
     "FaceSet",
     "Fisherfaces",
+    "Gabor",
     "Gradients",
     "Identification",
+    "KernelFisher",
     "KernelKL",
     "Model",
+    "NearestCentroid",
     "NearestNeighbour",
     "NoReduction",
     "Pixels",

@@ -17,6 +17,7 @@ STEPS = {
         "pixels": "features.pixels:Pixels",
         "equalized": "features.pixels:Equalized",
         "lbp": "features.lbp:LBP",
+        "gabor": "features.gabor:Gabor",
         "gradients": "features.gradients:Gradients",
     },
     "method": {
@@ -25,10 +26,19 @@ STEPS = {
         "rlda": "methods.fisher:RLDA",
         "2dpca": "methods.two_d_pca:TwoDPCA",
         "kernel": "methods.kernel:KernelKL",
+        "kernel-fisher": "methods.kernel:KernelFisher",
+        "lpp": "methods.lpp:LPP",
         "robust": "methods.robust:RobustWhitening",
         "none": "methods.none:NoReduction",
     },
-    "classifier": {"nearest": "classifiers.nearest:NearestNeighbour"},
+    "classifier": {
+        "nearest": "classifiers.nearest:NearestNeighbour",
+        "centroid": "classifiers.residuals:NearestCentroid",
+        "lrc": "classifiers.residuals:LRC",
+        "crc": "classifiers.residuals:CRC",
+        "src": "classifiers.residuals:SRC",
+        "svm": "classifiers.svm:SVM",
+    },
 }
 DEFAULT_STEPS = {"features": "pixels", "method": "eigenfaces", "classifier": "nearest"}
 PRESETS = {"accurate": {"features": "gradients", "method": "robust", "metric": "cosine"}}
@@ -50,7 +60,15 @@ SCORE_TITLES = {
     "roc": "Verification",
     "open-set": "Open-set identification",
 }
-KERNELS = ("rbf", "poly")
+KERNELS = ("rbf", "poly", "linear")
+AUTO = "auto"
+CORRUPTIONS = {
+    "noise": ("sigma of the noise, in grey levels", 1000),
+    "pixels": ("share of pixels set at random", 1),
+    "block": ("share of the face hidden by a block", 1),
+    "blur": ("sigma of the blur, in pixels", 100),
+    "shift": ("shift, in pixels", 1000),
+}  # what a level is, and the highest
 MAX_DIMS = 100_000
 MAX_SPLITS = 20_000
 MAX_SIDE = 10_000
@@ -62,7 +80,7 @@ Size = tuple[int, int]  # width, height
 
 class SplitRule(NamedTuple):
     kind: str
-    numbers: range = range(1)  # the training sizes, or the one number of folds
+    numbers: tuple[float, ...] = (0,)  # the training sizes, shares if below 1, or the folds
     text: str = ""  # in its plain spelling
 
     @property
@@ -72,6 +90,15 @@ class SplitRule(NamedTuple):
     @property
     def sweeps_size(self) -> bool:
         return len(self.numbers) > 1
+
+
+class Corruption(NamedTuple):
+    kind: str
+    levels: list[float]
+
+
+def is_auto(dims: object) -> bool:
+    return isinstance(dims, str) and _plain(dims) == AUTO
 
 
 def parse_dims(dims: Dims) -> list[int]:
@@ -125,6 +152,10 @@ def parse_setting(text: str) -> tuple[str, object]:
     )
     if not (name and equals and value):
         raise UsageError(f"--set {text!r} is not a name and a value. Write it like pca=40.")
+    if "," in value and value[0] not in "([{'\"":  # Several values, for `compare`.
+        return name, [parse_setting(f"{name}={item}")[1] for item in value.split(",")]
+    if value.lower() == "inf":
+        return name, float(value)
     try:
         return name, literal_eval(
             value.title() if value.lower() in ("true", "false", "none") else value
@@ -134,21 +165,56 @@ def parse_setting(text: str) -> tuple[str, object]:
 
 
 def parse_split(split: str) -> SplitRule:
-    """Read `first:5`, `random:1..9`, `kfold:5`, `odd`, `loo`, `all`, or a path to index files."""
+    """Read `first:5`, `random:1..9`, `random:2,4`, `random:80%`, `kfold:5`, `odd`, `loo` or `all`.
+
+    Anything else is a path to index files.
+    """
     text = _plain(split).replace(" ", "")
     if text in ("odd", "loo", "all"):
         return SplitRule(text, text=text)
-    if match := re.fullmatch(r"(first|random|kfold):(\d{1,5})(?:\.\.(\d{1,5}))?", text):
-        kind, numbers = match[1], range(int(match[2]), int(match[3] or match[2]) + 1)
-        fewest, may_sweep = (2, False) if kind == "kfold" else (1, True)
-        if numbers and numbers[0] >= fewest and (may_sweep or len(numbers) == 1):
-            last = f"..{numbers[-1]}" if len(numbers) > 1 else ""
-            return SplitRule(kind, numbers, f"{kind}:{numbers[0]}{last}")
+    kind, _, items = text.partition(":")
+    numbers: list[float] = []
+    if kind == "kfold" and re.fullmatch(r"\d{1,5}", items) and int(items) > 1:
+        return SplitRule(kind, (int(items),), f"{kind}:{int(items)}")
+    if kind in ("first", "random") and items:
+        if re.fullmatch(r"((\d\d?(\.\d+)?%|0?\.\d+),)+", f"{items},"):
+            numbers = [round(_fraction(item), 9) for item in items.split(",")]
+        elif re.fullmatch(r"(\d{1,5}(\.\.\d{1,5})?,)+", f"{items},"):
+            with suppress(UsageError):
+                numbers = [*parse_dims(items)]
+        if numbers and min(numbers) > 0:
+            plain = re.sub(r"(?<![\d.])0+(?=\d)", "", items)
+            return SplitRule(kind, tuple(sorted(set(numbers))), f"{kind}:{plain}")
     elif split and os.path.exists(os.path.expanduser(split)):
         return SplitRule("files", text=split)
     raise UsageError(
         f"--split {split!r} is not understood, and is no file or folder. "
-        "Write it like first:5, first:1..9, odd, random:5, kfold:5, loo or all."
+        "Write it like first:5, first:1..9, odd, random:5, random:2,4,6, random:80%, "
+        "kfold:5, loo or all."
+    )
+
+
+def parse_corruption(text: str) -> Corruption:
+    """Read `noise:0,10,20` or `block:20%`."""
+    kind, _, items = _plain(text).partition(":")
+    check_choice("--corrupt", kind.strip(), CORRUPTIONS)
+    kind = kind.strip()
+    meaning, highest = CORRUPTIONS[kind]
+    with suppress(ValueError):
+        levels = sorted({round(_fraction(item), 9) for item in _items(items)})
+        are_whole = all(level.is_integer() for level in levels)
+        if (
+            levels
+            and all(0 <= level <= highest for level in levels)
+            and (are_whole or kind != "shift")
+        ):
+            return Corruption(
+                kind, [int(level) if level.is_integer() else level for level in levels]
+            )
+    example = "0,0.2,0.4" if highest == 1 else "0,2,4"
+    raise UsageError(
+        f"--corrupt {kind} takes the {meaning}, from 0 to {highest}. "
+        f"Write it like {kind}:{example}."
     )
 
 

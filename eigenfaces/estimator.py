@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from eigenfaces.arrays import slices
 from eigenfaces.errors import UsageError
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Self
 
-    from eigenfaces.arrays import Integers, Samples
+    from eigenfaces.arrays import Floats, Integers, Samples
 
 _DEFAULTS: dict[type, dict[str, Any]] = {}
 
@@ -24,6 +25,7 @@ class Estimator:
     title: ClassVar[str] = ""  # as the output names it
     is_tuned: ClassVar[bool] = False  # with test images in view, which every result must then say
     needs_labels: ClassVar[bool] = False
+    needs_many_features: ClassVar[bool] = False  # to do any better than chance
     n_features_in_: int
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -57,7 +59,9 @@ class Estimator:
             "classifier" if is_classifier else None,
             utils.TargetTags(required=self.needs_labels),
             transformer_tags=None if is_classifier else utils.TransformerTags(),
-            classifier_tags=utils.ClassifierTags() if is_classifier else None,
+            classifier_tags=utils.ClassifierTags(poor_score=self.needs_many_features)
+            if is_classifier
+            else None,
         )
 
     def _rows(self, X: ArrayLike, *, fitting: bool = False) -> Samples:
@@ -112,6 +116,38 @@ class Classifier(Estimator):
     def score(self, X: ArrayLike, y: ArrayLike) -> float:
         """Return the recognition rate."""
         return float(np.mean(self.predict(X) == np.asarray(y)))
+
+
+class ByDistance(Classifier):
+    """A classifier that measures how far a probe is from each class, and names the nearest."""
+
+    rotation_invariant: ClassVar[bool] = True  # It sees only the inner products of rows.
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        points = self._rows(X, fitting=True)
+        self.classes_, self.class_of_ = self._classes(y, len(points))
+        self._fit(points)
+        return self
+
+    def class_distances(self, X: ArrayLike) -> Floats:
+        """Return the (n_probes, n_classes) distances."""
+        probes = self._rows(X)
+        return np.vstack(
+            [self._distances(probes[some]) for some in slices(len(probes), self._batch_size())]
+        )
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        nearest = self.class_distances(X).argmin(axis=1)
+        return np.asarray(self.classes_[nearest])
+
+    def _fit(self, points: Samples) -> None:
+        raise NotImplementedError
+
+    def _distances(self, probes: Samples) -> Floats:
+        raise NotImplementedError
+
+    def _batch_size(self) -> int:
+        return 512
 
 
 def defaults_of(kind: type) -> dict[str, Any]:

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.arrays import finite_floats
+from eigenfaces.arrays import finite_floats, grouped
 from eigenfaces.choices import (
     PRESETS,
     check_choice,
     check_one_of,
+    is_auto,
     parse_dims,
     parse_energy,
 )
@@ -21,7 +24,16 @@ from eigenfaces.errors import DataError, UsageError
 from eigenfaces.estimator import Classifier, not_fitted
 from eigenfaces.kl import Projection
 from eigenfaces.spectrum import Spectrum
-from eigenfaces.steps import Step, blaming, default_dims, is_ours, make_steps, name_of, new_step
+from eigenfaces.steps import (
+    Step,
+    blaming,
+    default_dims,
+    is_2dpca,
+    is_ours,
+    make_steps,
+    name_of,
+    new_step,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -29,6 +41,8 @@ if TYPE_CHECKING:
 
     from eigenfaces.arrays import Samples
     from eigenfaces.choices import Dims, Energy
+
+_FOLDS = 5
 
 
 class Recogniser(Classifier):
@@ -45,12 +59,15 @@ class Recogniser(Classifier):
         A choice of all three. Whatever is given beside it wins.
     kernel, skip, center : optional
         Parameters of the method.
+    normalize : bool, optional
+        Whether to scale each row of features to unit length.
     metric, neighbors : optional
         Parameters of the classifier.
     set : dict, optional
         Any parameter of a step, as "NAME", or as "method.NAME" where two steps share the name.
     dims, energy : optional
-        How many components to keep. Of a sweep such as "10..100", it keeps the largest.
+        How many components to keep. Of a sweep such as "10..100", it keeps the largest. With
+        "auto", it chooses from the default sweep by cross-validation in the training images.
 
     Attributes
     ----------
@@ -77,6 +94,7 @@ class Recogniser(Classifier):
         kernel: str | None = None,
         skip: int | None = None,
         center: bool | None = None,
+        normalize: bool | None = None,
         metric: str | None = None,
         neighbors: int | None = None,
         set: Mapping[str, Any] | None = None,
@@ -90,6 +108,7 @@ class Recogniser(Classifier):
         self.kernel = kernel
         self.skip = skip
         self.center = center
+        self.normalize = normalize
         self.metric = metric
         self.neighbors = neighbors
         self.set = set
@@ -114,15 +133,29 @@ class Recogniser(Classifier):
         _, people = self._classes(y, len(images))
         self.image_shape_ = images.shape[1:]
         steps = steps or self.steps(self.image_shape_)
+        dims = self.dims
+        if is_auto(dims):
+            dims = self._cross_validate(images, people, steps, copies)
+            size = {"n_components": dims} if dims and is_ours(steps["method"]) else {}
+            steps = {**steps, "method": new_step(steps["method"], size)}
         self.features_, self.method_, self.classifier_ = (new_step(s, {}) for s in steps.values())
 
         rows = _fit_transform(self.features_, images, people)
-        if copies is None and hasattr(self.method_, "augment"):
+        if copies is None and is_ours(self.method_) and hasattr(self.method_, "augment"):
             copies = [_transform(self.features_, each) for each in self.method_.augment(images)]
         points = _fit_transform(self.method_, rows, people, **{"copies": copies} if copies else {})
 
-        available = self.method_.n_components_ if is_ours(self.method_) else points.shape[1]
-        self.sweep_ = self.choose_dims(self.dims, self.energy, available, or_fewer=or_fewer)
+        is_counted = is_ours(self.method_) or is_2dpca(self.method_)
+        available = self.method_.n_components_ if is_counted else points.shape[1]
+        is_default = self.dims is None or is_auto(self.dims)
+        self.sweep_ = self.choose_dims(
+            dims, self.energy, available, or_fewer=or_fewer or is_default
+        )
+        if name_of("classifier", self.classifier_) == "lrc" and self.reduces_:
+            self._drop_dims_below(
+                int(np.bincount(people).max()) * available // points.shape[1] + 1,
+                or_fewer or is_default,
+            )
         self.dims_ = self.sweep_[-1]
         self.width_ = max(points.shape[1] * self.dims_ // available, 1)
         return self._fit_classifier(points[:, : self.width_], y)
@@ -169,8 +202,49 @@ class Recogniser(Classifier):
     def with_gallery(self, points: Samples, labels: ArrayLike) -> Self:
         """Return a copy that chooses among other projected images. What was learned stays."""
         other = copy(self)._fit_classifier(points, labels)
-        other.classifier_.scale_ = self.classifier_.scale_
+        if isinstance(self.classifier_, NearestNeighbour):
+            other.classifier_.scale_ = self.classifier_.scale_
         return other
+
+    def _cross_validate(
+        self,
+        images: NDArray[Any],
+        people: NDArray[Any],
+        steps: Mapping[str, Step],
+        copies: Sequence[Samples] | None,
+    ) -> int | None:
+        """Return the dims that name most of the training images, when each is held out in its turn.
+
+        Of equally good ones it is the largest, as a fold has fewer images to fit than the whole.
+        """
+        if getattr(steps["method"], "keeps_all", False):
+            return None
+        fit = partial(Recogniser.fit, or_fewer=True, steps=steps)
+        candidates = fit(self.but(dims=None), images, people, copies=copies).sweep_
+        # Each person's images are dealt into the folds in order. An only image is never held out.
+        folds = np.full(len(people), -1)
+        for its in grouped(people):
+            folds[its] = np.arange(len(its)) % _FOLDS if len(its) > 1 else -1
+        n_right = np.zeros(len(candidates))
+        for held in (folds == fold for fold in range(folds.max() + 1)):
+            with suppress(DataError):  # The rest are too few to fit, so this fold has no say.
+                rest = copies and [each[~held] for each in copies]
+                fitted = fit(self.but(dims=candidates), images[~held], people[~held], copies=rest)
+                answers = fitted.sweep(fitted.project(images[held]), fitted.sweep_)
+                counts = (answers == people[held]).sum(axis=1)
+                n_right += counts[
+                    np.searchsorted(fitted.sweep_, candidates).clip(max=len(counts) - 1)
+                ]
+        return candidates[int(np.flatnonzero(n_right == n_right.max())[-1])]
+
+    def _drop_dims_below(self, fewest: int, or_fewer: bool) -> None:
+        if self.sweep_[-1 if or_fewer else 0] < fewest:
+            raise DataError(
+                f"--classifier lrc means nothing in {self.sweep_[0]} dimensions, "
+                "as a person's images "
+                f"span them all. Use --dims {fewest} or more, or --method none."
+            )
+        self.sweep_ = [dims for dims in self.sweep_ if dims >= fewest]
 
     def _fit_classifier(self, points: Samples, labels: ArrayLike) -> Self:
         self.points_, self.labels_ = points, np.asarray(labels)
@@ -209,6 +283,12 @@ class Recogniser(Classifier):
         variances = np.asarray(getattr(self.method_, "explained_variance_", shares))
         return Spectrum(variances, max(0.0, float(variances.sum() * (1 / np.sum(shares) - 1))))
 
+    def nearest(self) -> NearestNeighbour:
+        """Return what measures distances to the gallery's images, whatever the classifier."""
+        if is_ours(self.classifier_) and isinstance(self.classifier_, NearestNeighbour):
+            return self.classifier_
+        return NearestNeighbour().fit(self.points_, self.labels_)
+
     @property
     def steps_(self) -> dict[str, Step]:
         return {"features": self.features_, "method": self.method_, "classifier": self.classifier_}
@@ -232,6 +312,7 @@ class Recogniser(Classifier):
     ) -> list[int]:
         """Return a sweep within the `available` components; by energy, a number for each share."""
         check_one_of(dims, energy)
+        dims = [available] if is_auto(dims) else dims  # A model has made its choice.
         name, spectrum = name_of("method", self.method_), self.spectrum_
         if not self.reduces_:
             if (energy or (dims and parse_dims(dims) != [available])) and not or_fewer:
@@ -257,7 +338,7 @@ class Recogniser(Classifier):
             default = default_dims(self.method_, self.asked()) or range(available, available + 1)
             last = min(default[-1], available)
             first = last if len(default) == 1 else default[0] if available > default[0] else 1
-            return list(range(first, last + 1))
+            return [*range(first, last, default.step if first > 1 else 1), last]
 
         if chosen[-1] <= available:
             return chosen

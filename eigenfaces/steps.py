@@ -8,7 +8,7 @@ from copy import copy, deepcopy
 from importlib import import_module
 from typing import Any
 
-from eigenfaces.choices import DEFAULT_STEPS, STEPS, check_one_of, parse_dims, parse_energy
+from eigenfaces.choices import DEFAULT_STEPS, STEPS, check_one_of, is_auto, parse_dims, parse_energy
 from eigenfaces.classifiers.nearest import WHITENED_METRICS, NearestNeighbour
 from eigenfaces.errors import UsageError, explaining
 from eigenfaces.estimator import Estimator, defaults_of
@@ -23,6 +23,7 @@ OPTIONS = {
     "kernel": "method",
     "skip": "method",
     "center": "method",
+    "normalize": "features",
 }
 OPTION_DEFAULTS = {
     "metric": "sqeuclidean",
@@ -30,6 +31,7 @@ OPTION_DEFAULTS = {
     "kernel": "rbf",
     "skip": 0,
     "center": True,
+    "normalize": False,
 }
 
 SET_BY_THE_CHAIN = ("n_components", "energy", "solver", "width", "block", "cell")
@@ -45,8 +47,15 @@ def make_steps(asked: Mapping[str, Any], image_shape: tuple[int, ...]) -> dict[s
 
     dims, energy = asked.get("dims"), asked.get("energy")
     check_one_of(dims, energy)
+    if is_auto(dims) and not is_nested(method):
+        raise UsageError(
+            f"--dims auto needs nested components, and {name_of('method', method)} has none. "
+            "Give numbers."
+        )
+    dims = None if is_auto(dims) else dims
     if not is_ours(method):
-        if dims is not None and not is_nested(method):
+        has_too_few = isinstance(method, type) and isinstance(has.get("n_components"), int)
+        if dims is not None and (has_too_few or not is_nested(method)):
             params["method"]["n_components"] = parse_dims(dims)[-1]
     elif "energy" in has:
         sweep = default_dims(method, asked) if dims is None else dims
@@ -56,12 +65,16 @@ def make_steps(asked: Mapping[str, Any], image_shape: tuple[int, ...]) -> dict[s
             params["method"] |= {"n_components": parse_dims(sweep)[-1], "energy": None}
 
     # Some of our steps must know how a row is laid out.
-    if is_ours(method) and "width" in has and len(image_shape) == 2:
-        params["method"]["width"] = image_shape[1]
+    if is_2dpca(method) and len(image_shape) == 2:
+        params["method"].setdefault("width", image_shape[1])
         if is_ours(classifier) and "block" in params_of(classifier):
-            params["classifier"]["block"] = image_shape[0]
+            params["classifier"].setdefault("block", image_shape[0])
     if is_ours(method) and "cell" in has and is_ours(features):
-        params["method"]["cell"] = features.cell
+        params["method"].setdefault("cell", features.cell)
+
+    is_unreduced = name_of("method", method) == "none" and getattr(features, "are_images", False)
+    if is_unreduced and name_of("classifier", classifier) == "svm" and not asked.get("normalize"):
+        params["classifier"].setdefault("scale", 255)
 
     steps = {role: new_step(step, params[role]) for role, step in found.items()}
     _check_chain(**steps)
@@ -73,7 +86,11 @@ def default_dims(method: Step, asked: Mapping[str, Any]) -> range | None:
     given = {} if isinstance(asked.get("method", ""), str) else params_of(asked["method"])
     given = given | {key.rpartition(".")[2]: value for key, value in asked.get("set", {}).items()}
     has_size = given.get("n_components") or given.get("energy")
-    return getattr(method, "default_dims", None) if is_ours(method) and not has_size else None
+    dims = getattr(method, "default_dims", None) if is_ours(method) and not has_size else None
+    # Only the nearest neighbour sweeps for free. Any other classifier is fitted at each step.
+    classifier = asked.get("classifier", "nearest")
+    is_free = classifier == "nearest" or isinstance(classifier, NearestNeighbour)
+    return dims[::10] if dims and len(dims) > 20 and not is_free else dims
 
 
 def find_step(role: str, given: object) -> Step:
@@ -136,6 +153,10 @@ def is_ours(step: Step) -> bool:
     return issubclass(kind, Estimator) and kind.__module__.startswith("eigenfaces.")
 
 
+def is_2dpca(method: Step) -> bool:
+    return issubclass(_class_of(method), Projection) and "width" in params_of(method)
+
+
 def is_nested(method: Step) -> bool:
     """Whether a sweep may fit once and cut. If not, it sets `n_components` and fits again."""
     is_known = any(kind.__name__ in _NESTED for kind in _class_of(method).__mro__)
@@ -157,6 +178,8 @@ def _params_for(steps: Mapping[str, Step], asked: Mapping[str, Any]) -> dict[str
     for name, role in OPTIONS.items():
         if name in asked and name in params_of(steps[role]):
             params[role][name] = asked[name]
+        elif name == "center" and getattr(steps[role], "keeps_all", False):
+            continue  # With no reduction, the mean is never removed.
         elif name in asked and (name == "kernel" or asked[name] != OPTION_DEFAULTS[name]):
             option = "--no-center" if name == "center" else f"--{name}"
             remedy = "Add --method kernel, or leave it out" if name == "kernel" else "Leave it out"
@@ -165,7 +188,13 @@ def _params_for(steps: Mapping[str, Step], asked: Mapping[str, Any]) -> dict[str
             )
     for key, value in asked.get("set", {}).items():
         prefix, _, name = key.rpartition(".")
-        roles = [role for role in steps if name in params_of(steps[role]) and prefix in ("", role)]
+        outer = name.partition("__")[0]  # scikit-learn's spelling for a part of a pipeline
+        roles = [
+            role
+            for role, step in steps.items()
+            if prefix in ("", role)
+            and {name, outer} & {*params_of(step), *getattr(step, "named_steps", ())}
+        ]
         if len(roles) > 1:
             raise UsageError(
                 f"Two steps have {name}. Write {roles[0]}.{name} or {roles[1]}.{name}."
@@ -187,12 +216,18 @@ def _check_chain(features: Step, method: Step, classifier: Step) -> None:
             f"--metric chi2 compares counts, and the projections of --method {name} are signed. "
             "Use --method none, or another metric."
         )
+    if metric == "chi2" and getattr(features, "are_signed", False):
+        raise UsageError(
+            "--metric chi2 compares counts, "
+            f"and --features {name_of('features', features)} are signed. "
+            "Use other features, or another metric."
+        )
     if metric in WHITENED_METRICS and name in ("2dpca", "none"):
         raise UsageError(
             f"--metric {metric} needs uncorrelated axes, which --method {name} does not give. "
             "Use --method eigenfaces, or another metric."
         )
-    if name == "2dpca" and not getattr(features, "are_images", True):
+    if is_2dpca(method) and not getattr(features, "are_images", False):
         raise UsageError(
             f"--method 2dpca works on the lines of an image, and --features "
             f"{name_of('features', features)} has none. Use --features pixels or equalized."

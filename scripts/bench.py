@@ -1,6 +1,7 @@
 """Times whole processes of eigenfaces and its peers on the same files, and checks their answers.
 
-Usage: python scripts/bench.py [sweeps|recognisers|identify|training|bands]...      (Linux or macOS)
+It runs on Linux and macOS.
+Usage: python scripts/bench.py [sweeps|recognisers|baselines|identify|training|bands]...
 """
 
 import csv
@@ -122,6 +123,25 @@ def race_recognisers(orl: Path, rounds: int) -> None:
         race(f"{title}, first five", sides, rounds, same_answers=peer == "Fisher")
 
 
+def race_baselines(orl: Path, rounds: int) -> None:
+    splits = "--repeats 20 --split random:"
+    for job, title, command in [
+        (
+            "table",
+            "Eigenfaces, Fisherfaces and CRC, 4 training sizes x 20 splits",
+            f"compare eigenfaces fisherfaces none+crc {splits}2..5",
+        ),
+        ("src", "SRC on 100 eigenfaces, first five", "evaluate --classifier src --dims 100"),
+        ("svm", "SVM on pixels, 20 splits", f"evaluate --classifier svm --method none {splits}5"),
+        ("lrc", "LRC on pixels, 20 splits", f"evaluate --classifier lrc --method none {splits}5"),
+    ]:
+        sides = [
+            ours("eigenfaces", "correct", *command.split(), "--data", orl),
+            Side("scikit-learn and NumPy", [PEERS / "sklearn_baselines.py", orl, job]),
+        ]
+        race(title, sides, SLOW_ROUNDS if job == "table" else min(rounds, 7))
+
+
 def race_identify(orl: Path, rounds: int) -> None:
     model, plain, base64 = (orl.with_name(name) for name in ("m.npz", "plain.yml", "base64.yml"))
     run(ours("Training", "component", "train", "--data", orl, "-o", model))
@@ -172,6 +192,7 @@ def first_three(answers: Callable[[str], list[str]], output: str) -> list[str]:
 RACES = {
     "sweeps": race_sweeps,
     "recognisers": race_recognisers,
+    "baselines": race_baselines,
     "identify": race_identify,
     "training": race_training,
     "bands": race_bands,

@@ -69,14 +69,30 @@ def test_malformed_energy_is_refused(text):
 
 
 def test_split():
-    assert parse_split(" First: 05") == ("first", range(5, 6), "first:5")
-    assert parse_split("random：1..9").numbers == range(1, 10)
+    assert parse_split(" First: 05") == ("first", (5,), "first:5")
+    assert parse_split("random：1..9").numbers == tuple(range(1, 10))
+    assert parse_split("random:6,2，4").numbers == (2, 4, 6)
+    assert parse_split("random:80%,.05").numbers == (0.05, 0.8)
     assert parse_split("LOO").kind == "loo"
 
 
 @pytest.mark.parametrize(
     "text",
-    ["first", "first:0", "first:-1", "5", "last:5", "kfold:1", "kfold:2..5", "first:9..1", ""],
+    [
+        "first",
+        "first:0",
+        "first:-1",
+        "5",
+        "last:5",
+        "kfold:1",
+        "kfold:2..5",
+        "first:9..1",
+        "",
+        "random:100%",
+        "random:0%",
+        "random:2,50%",
+        "random:1.5",
+    ],
 )
 def test_malformed_split_is_refused(text):
     with pytest.raises(UsageError, match="--split"):

@@ -7,12 +7,15 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 from sklearn.random_projection import GaussianRandomProjection
 from sklearn.svm import SVC
 
 from eigenfaces import (
+    KL,
     DataError,
     Recogniser,
+    TwoDPCA,
     UsageError,
     analyze,
     compare,
@@ -179,3 +182,34 @@ def test_the_cause_of_a_failure_reaches_a_python_caller(tiny):
     with pytest.raises(DataError) as caught:
         evaluate(tiny, method="Mine.py:Broken")
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
+
+
+def test_a_subclass_of_ours_is_given_the_real_pixels(orl):
+    class Top(KL):
+        def fit(self, X, y=None):
+            return super().fit(X[:, :5000])
+
+        def transform(self, X):
+            return super().transform(X[:, :5000])
+
+        def augment(self):
+            raise AssertionError("It is a helper of the user's own.")
+
+    plain = Recogniser(method=Top(), dims=40).fit(orl.images[TRAINS], orl.labels[TRAINS])
+    rate = plain.score(orl.images[~TRAINS], orl.labels[~TRAINS])
+    assert evaluate(orl, method=Top(), dims=40).best.rate == rate
+
+
+def test_2dpca_knows_the_shape_of_its_images_or_refuses(orl):
+    class Same(TwoDPCA):
+        pass
+
+    assert evaluate(orl, method=Same(), dims=7).best.correct == 186
+    with pytest.raises(UsageError, match="lines of an image"):
+        evaluate(orl, features=FunctionTransformer(lambda X: X[:, :, :46]), method="2dpca")
+
+
+def test_the_parameters_of_scikit_learn_s_steps_are_reached(tiny):
+    assert evaluate(tiny, method="sklearn.decomposition:TruncatedSVD", dims=5).best.dims == 5
+    result = evaluate(tiny, classifier=make_pipeline(SVC()), set={"svc__C": 10}, dims=3)
+    assert result.steps["classifier"][0].C == 10

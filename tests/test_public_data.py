@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from eigenfaces import evaluate, load_faces
+from eigenfaces import compare, evaluate, load_faces
 
 FOLDER = os.environ.get("EIGENFACES_TEST_DATA")
 DATA = Path(FOLDER or "").resolve()
@@ -31,20 +31,35 @@ def test_face_sets(name, options, n_train, expected):
 
 
 @pytest.mark.parametrize(
-    ("method", "settings", "expected"),
+    ("name", "expected"),
     [
-        ("fisherfaces", {}, 1035),
-        ("fisherfaces", {"pca": 40}, 1090),
-        ("fisherfaces", {"pca": 100}, 1076),
-        ("rlda", {}, 1125),
+        ("fisherfaces", 1035),
+        ("fisherfaces+pca=40", 1090),
+        ("fisherfaces+pca=100", 1076),
+        ("rlda", 1125),
+        ("lpp", 1044),
+        ("lpp+supervised=false+37", 1038),
+        ("none+centroid", 641),
+        ("none+lrc", 1530),
+        ("none+crc", 1649),
+        ("none+crc+alpha=0.01", 1619),
+        ("crc+100", 1176),
+        ("none+src", 1229),
+        ("src+100", 1046),
+        ("none+svm", 988),
+        ("gabor+fisherfaces+pca=100+cosine", 1048),
     ],
 )
-def test_published_baselines_on_yale_b(method, settings, expected):
+def test_published_baselines_on_yale_b(name, expected):
     faces = load_faces(DATA / "mat/YaleB_32x32.mat")
-    assert (
-        evaluate(faces, split="first:10", method=method, set=settings, dims=37).best.correct
-        == expected
-    )
+    assert compare(faces, ["none", name], split="first:10")[1].score.correct == expected
+
+
+def test_deng_cai_s_nearest_centroid():
+    options = {"method": "none", "classifier": "centroid", "normalize": True}
+    faces = load_faces(DATA / "mat/ORL_32x32.mat")
+    score = evaluate(faces, split=DATA / "mat/ORL_5Train", **options).best
+    assert_allclose([1 - score.mean, score.std], [0.193, 0.026], atol=5e-4)
 
 
 def test_accurate_preset_on_yale_b():

@@ -132,6 +132,12 @@ def squared_lengths(rows: Samples) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", rows, rows, dtype=np.float64))
 
 
+def unit_rows(rows: Samples) -> Floats:
+    """Scale each row to unit length. A row of zeros stays as it is."""
+    lengths = np.sqrt(squared_lengths(rows))
+    return np.asarray(rows / np.where(lengths > 0, lengths, 1)[:, None])
+
+
 def row_sums(symmetric: Floats) -> Floats:
     """Return the sums of a symmetric matrix's rows, from its lower tiles alone."""
     sums = np.zeros(len(symmetric))

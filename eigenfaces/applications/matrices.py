@@ -17,10 +17,10 @@ def vector(values: Floats) -> str:
     return f"({', '.join(number(value, scale) for value in values)})"
 
 
-def matrix_lines(matrix: Floats, most_rows: int | None = None) -> list[str]:
+def matrix_lines(matrix: Floats, most_rows: int | None = None) -> list[str | Table]:
     scale, shown = float(np.abs(matrix).max()), matrix[:most_rows]
     cells = [[number(value, scale) for value in row] for row in shown]
-    lines = [f"  {line}" for line in Table(cells[0], cells[1:]).lines()]
+    lines: list[str | Table] = [Table((), cells)]
     if len(shown) < len(matrix):
         lines.append(f"  .. and {len(matrix) - len(shown)} more rows")
     return lines
@@ -42,9 +42,7 @@ def spectrum_records(spectrum: Spectrum, axes: Floats | None) -> list[dict[str, 
     return records
 
 
-def spectrum_lines(
-    spectrum: Spectrum, axes: Floats | None, most_rows: int | None = None
-) -> list[str]:
+def spectrum_table(spectrum: Spectrum, axes: Floats | None, most_rows: int | None = None) -> Table:
     rows = [
         {
             "component": str(index + 1),
@@ -55,7 +53,7 @@ def spectrum_lines(
         | ({} if axes is None else {"axis": vector(np.round(axes[index], 5))})
         for index, (eigenvalue, energy, error) in enumerate(_components(spectrum))
     ]
-    return Table.of(rows, {"axis"}).lines(most_rows)
+    return Table.of(rows, {"axis"}, most_rows)
 
 
 def spectrum_document(spectrum: Spectrum, axes: Floats | None) -> dict[str, object]:

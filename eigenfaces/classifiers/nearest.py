@@ -13,7 +13,7 @@ from eigenfaces._linalg.parallel import Result, do_each
 from eigenfaces._linalg.products import inner_products, squared_lengths
 from eigenfaces.arrays import Floats, Samples, slices
 from eigenfaces.choices import METRICS, check_choice
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, UsageError
 from eigenfaces.estimator import Classifier, check_number
 
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ class NearestNeighbour(Classifier):
         check_choice("--metric", self.metric, METRICS)
         check_number("--neighbors", self.neighbors, 1, whole=True)
         self.points_ = self._rows(X, fitting=True)
+        if self.n_features_in_ % self.block:
+            raise UsageError(f"block must divide the {self.n_features_in_} values of a row.")
         self.classes_, self.class_of_ = self._classes(y, len(self.points_))
         self.scale_ = np.sqrt(squared_lengths(self.points_.T) / len(self.points_))
         if self.metric == "chi2" and self.points_.min() < 0:

@@ -1,12 +1,10 @@
 """`eigenfaces compare`"""
 
-from itertools import product
 from pathlib import Path
 
 import click
 
 from eigenfaces.cli import inputs, options, outputs
-from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer
 
 
@@ -15,15 +13,22 @@ from eigenfaces.files import Writer
     epilog=options.examples(
         "compare --plot comparison.png",
         "compare eigenfaces+40 fisherfaces+pca=40 lbp+none+chi2 --split random:5 --repeats 20",
-        "compare eigenfaces eigenfaces+skip3 fisherfaces --dims 1..39 --plot curves.pdf",
-        "compare --metric sqeuclidean,l1,cosine --dims 40",
+        "compare eigenfaces lpp none+crc --split random:2..5 --repeats 20 --dims auto -o table.tex",
+        "compare eigenfaces eigenfaces+skip3 fisherfaces --dims 1..39 --curves --plot curves.pdf",
+        "compare --metric sqeuclidean,l1,cosine --neighbors 1,3 --dims 40",
+        "compare eigenfaces src --corrupt block:0,0.2,0.4 --plot hidden.png",
     ),
 )
 @click.argument("recognisers", metavar="[RECOGNISER]...", nargs=-1)
 @options.data
 @options.test_data
 @options.protocol
-@options.recogniser
+@options.corrupt
+@options.recognisers
+@click.option(
+    "--best", is_flag=True, help="Show each one's best dims on the test set, which is optimistic."
+)
+@click.option("--curves", is_flag=True, help="Print the rate at each of --dims.")
 @options.plot
 @options.output_format
 @options.saved_printout
@@ -32,7 +37,10 @@ def compare(
     data: options.Data,
     test_path: Path | None,
     protocol: options.Protocol,
+    corrupt: str | None,
     keywords: options.Keywords,
+    best: bool,
+    curves: bool,
     plot: Path | None,
     output_format: str,
     output: Path | None,
@@ -40,48 +48,45 @@ def compare(
     """Run recognisers on the same splits, and test each one's difference from the first.
 
     A RECOGNISER joins features, method, classifier, metric, dims and NAME=VALUE with +, or is a
-    preset. Without any, the lists in the options are compared, or else the standard methods.
+    preset. An option with a list, such as --neighbors 1,3,5, tries each value. With no names
+    and no lists, the standard methods are compared.
     """
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
     outputs.plan_printout(output, "--plot")
 
     from eigenfaces.experiments import comparison
     from eigenfaces.output.comparison import comparison_printout
-    from eigenfaces.recogniser import Recogniser
 
-    shared = dict(keywords)
-    listed = ("features", "method", "classifier", "metric")
-    if not recognisers:
-        lists = {
-            key: text.replace("，", ",").split(",")
-            for key in ("preset", *listed)
-            if (text := shared.pop(key))
-        }
-        chains = {
-            "+".join(names): dict(zip(lists, names, strict=True))
-            for names in product(*lists.values())
-        }
-    elif any("," in (shared[key] or "") for key in listed):
-        raise UsageError("Lists in the options take the place of named recognisers. Give only one.")
-    else:
-        chains = {}
-
-    named: dict[str, str | Recogniser] = {
-        name: Recogniser(**own) for name, own in chains.items() if own
-    }
-    named |= {name: name for name in recognisers}
-    named = {"eigenfaces": "eigenfaces"} | named if len(named) == 1 else named
+    named = list(dict.fromkeys(recognisers))
+    if not any(
+        isinstance(keywords[key], list) for key in keywords if key not in ("dims", "energy")
+    ):
+        named = _with_baseline(named, keywords)
     sets = inputs.read_sets(data, test_path, protocol)
     entries = comparison.compare(
-        sets[0], named or comparison.STANDARD, *sets[1:], **protocol, **shared
+        sets[0],
+        named or None,
+        *sets[1:],
+        **protocol,
+        corrupt=corrupt,
+        best=best,
+        curves=curves,
+        **keywords,
     )
     files: dict[Path, Writer] = {}
     if plot:
-        from eigenfaces.output.score_plots import comparison_plot, curves_plot
+        from eigenfaces.output.comparison_plots import comparison_plot
 
-        if len(keywords["dims"] or keywords["energy"] or ()) > 1:
-            figure = curves_plot({entry.name: entry.curve() for entry in entries})
-        else:
-            figure = comparison_plot(entries)
-        files[plot] = outputs.plot_writer(figure, plot)
-    outputs.deliver(comparison_printout(entries, sets), output_format, output, files)
+        files[plot] = outputs.plot_writer(comparison_plot(entries, best), plot)
+    outputs.deliver(comparison_printout(entries, sets, best, curves), output_format, output, files)
+
+
+def _with_baseline(named: list[str], keywords: options.Keywords) -> list[str]:
+    """A lone recogniser, whether it is named or spelled out in options, meets eigenfaces."""
+    if any(isinstance(value, list) for value in (keywords["set"] or {}).values()):
+        return named
+    if not named:
+        keys = ("preset", "features", "method", "classifier", "metric")
+        words = [word for key in keys if (word := keywords.pop(key))]
+        named = ["+".join(words)] if words else []
+    return list(dict.fromkeys(["eigenfaces", *named])) if len(named) == 1 else named

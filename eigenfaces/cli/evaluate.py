@@ -16,12 +16,14 @@ from eigenfaces.files import Writer
         "evaluate --data my_faces --split random:3 --repeats 20 --preset accurate",
         "evaluate --data faces/train --test-data faces/test",
         "evaluate --dims 40 --scores mistakes --plot mistakes.png",
+        "evaluate --dims 40 --corrupt noise:0,20,40,80 --plot noise.png",
         "evaluate --model model.npz -o rates.csv",
     ),
 )
 @options.data
 @options.test_data
 @options.protocol
+@options.corrupt
 @options.recogniser
 @options.model()
 @click.option(
@@ -36,6 +38,7 @@ def evaluate(
     data: options.Data,
     test_path: Path | None,
     protocol: options.Protocol,
+    corrupt: str | None,
     keywords: options.Keywords,
     model_path: Path | None,
     scores: str | None,
@@ -52,6 +55,7 @@ def evaluate(
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
     recogniser = inputs.read_recogniser(keywords, model)
     experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
+    experiment = experiment.corrupted(corrupt, protocol["seed"])
 
     files: dict[Path, Writer] = {}
     if scores:

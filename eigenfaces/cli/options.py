@@ -9,6 +9,7 @@ from typing import Any, TypedDict
 import click
 
 from eigenfaces.choices import (
+    AUTO,
     DEFAULT_FALSE_ACCEPT,
     DEFAULT_SPLIT,
     DEFAULT_STEPS,
@@ -17,6 +18,8 @@ from eigenfaces.choices import (
     PRESETS,
     STEPS,
     Size,
+    is_auto,
+    parse_corruption,
     parse_dims,
     parse_encoding,
     parse_energy,
@@ -103,11 +106,6 @@ def model(required: bool = False) -> Decorator:
     return path_option(
         "--model", "model_path", metavar="FILE", required=required, help="A model from `train`."
     )
-
-
-def _named(option: str, names: Iterable[str], default: str) -> Decorator:
-    description = f"{', '.join(names)}.  [default: {default}]"
-    return parsed_option(option, parse=str.lower, metavar="NAME", help=description)
 
 
 def _parse_path(text: str) -> Path:
@@ -223,8 +221,8 @@ protocol = _bundle(
         "--split",
         parse=lambda text: parse_split(text).text,
         metavar="SPLIT",
-        help="Which images train: first:5, random:5, first:1..9, odd, kfold:5, loo, all, or a "
-        f"path to index files.  [default: {DEFAULT_SPLIT}]",
+        help="Which images train: first:5, random:5, random:80%, first:1..9, random:2,4,6, odd, "
+        f"kfold:5, loo, all, or a path to index files.  [default: {DEFAULT_SPLIT}]",
     ),
     click.option("--repeats", type=int, metavar="N", help="Draw N random splits.  [default: 1]"),
     click.option(
@@ -235,47 +233,94 @@ protocol = _bundle(
     ),
 )
 
-recogniser = _bundle(
-    "keywords",
-    ("dims", "energy", "preset", *STEPS, "kernel", "metric", "neighbors", "skip", "center", "set"),
-    parsed_option(
-        "--dims",
-        parse=parse_dims,
-        metavar="DIMS",
-        help="Dimensions to keep: 40, 10..100, 10..100:10 or 1,2,5..20. A model keeps the "
-        "largest.  [default: 10..100, shrunk to fit the data]",
-    ),
-    parsed_option(
-        "--energy",
-        parse=parse_energy,
-        metavar="SHARE",
-        help="In place of --dims, keep this share of the energy: 0.95 or 0.8,0.9.",
-    ),
-    _named("--preset", PRESETS, "the textbook recogniser"),
-    *(
-        click.option(
-            f"--{role}",
-            metavar="NAME",
-            help=f"{', '.join(names)}; or your own, as FILE.py:Class or module:Class.  "
-            f"[default: {DEFAULT_STEPS[role]}]",
-        )
-        for role, names in STEPS.items()
-    ),
-    _named("--kernel", KERNELS, "rbf; for --method kernel"),
-    _named("--metric", METRICS, "sqeuclidean"),
-    click.option(
-        "--neighbors", type=int, metavar="K", help="Let the K nearest images vote.  [default: 1]"
-    ),
-    click.option("--skip", type=int, metavar="N", help="Leave out the N leading components."),
-    no_center,
-    click.option(
-        "--set",
-        metavar="NAME=VALUE",
-        multiple=True,
-        callback=lambda _, __, texts: dict(map(parse_setting, texts)) or None,
-        help="A parameter of a step, such as pca=40. May be repeated.",
-    ),
+corrupt = parsed_option(
+    "--corrupt",
+    parse=lambda text: parse_corruption(text) and text,
+    metavar="KIND:LEVELS",
+    help="Spoil the test images: noise:0,10,20, pixels:0.3, block:0,0.2,0.6, blur:2 or shift:3.",
 )
+
+
+def _recogniser(lists: bool) -> Decorator:
+    """With `lists`, an option that is given several values hands them on as a list."""
+
+    def option(name: str, kind: Callable[[str], object], metavar: str, text: str) -> Decorator:
+        def parse(given: str) -> object:
+            # A file's name may hold a comma.
+            is_file = os.path.isfile(given.rpartition(":")[0])
+            items = [given] if is_file else given.replace("，", ",").split(",")
+            values = [kind(item.strip()) for item in items]
+            if len(values) > 1 and not lists:
+                raise UsageError(f"{name} takes one value here. Try several with `compare`.")
+            return values if len(values) > 1 else values[0]
+
+        return parsed_option(name, parse=parse, metavar=metavar, help=text)
+
+    def named(name: str, names: Iterable[str], default: str) -> Decorator:
+        return option(name, str.lower, "NAME", f"{', '.join(names)}.  [default: {default}]")
+
+    own = "or your own, as FILE.py:Class or module:Class"
+    return _bundle(
+        "keywords",
+        (
+            "dims",
+            "energy",
+            "preset",
+            *STEPS,
+            "normalize",
+            "kernel",
+            "metric",
+            "neighbors",
+            "skip",
+            "center",
+            "set",
+        ),
+        parsed_option(
+            "--dims",
+            parse=lambda text: AUTO if is_auto(text) else parse_dims(text),
+            metavar="DIMS",
+            help="Dimensions to keep: 40, 10..100, 10..100:10 or 1,2,5..20. A model keeps the "
+            "largest. `auto` chooses by cross-validation in the training images.  "
+            "[default: 10..100, shrunk to fit the data]",
+        ),
+        parsed_option(
+            "--energy",
+            parse=parse_energy,
+            metavar="SHARE",
+            help="In place of --dims, keep this share of the energy: 0.95 or 0.8,0.9.",
+        ),
+        named("--preset", PRESETS, "the textbook recogniser"),
+        *(
+            option(
+                f"--{role}",
+                str,
+                "NAME",
+                f"{', '.join(names)}; {own}.  [default: {DEFAULT_STEPS[role]}]",
+            )
+            for role, names in STEPS.items()
+        ),
+        click.option(
+            "--normalize",
+            is_flag=True,
+            callback=lambda _, __, given: given or None,
+            help="Scale each image's features to unit length.",
+        ),
+        named("--kernel", KERNELS, "rbf; for --method kernel and kernel-fisher"),
+        named("--metric", METRICS, "sqeuclidean"),
+        option("--neighbors", click.INT, "K", "Let the K nearest images vote.  [default: 1]"),
+        option("--skip", click.INT, "N", "Leave out the N leading components."),
+        no_center,
+        click.option(
+            "--set",
+            metavar="NAME=VALUE",
+            multiple=True,
+            callback=lambda _, __, texts: dict(map(parse_setting, texts)) or None,
+            help="A parameter of a step, such as pca=40. May be repeated.",
+        ),
+    )
+
+
+recogniser, recognisers = _recogniser(lists=False), _recogniser(lists=True)
 
 false_accept = parsed_option(
     "--false-accept",
@@ -287,12 +332,12 @@ false_accept = parsed_option(
 
 plot = path_option("--plot", metavar="FILE", help="Draw the result: .png, .svg or .pdf.")
 
-saved_printout = output("FILE", "Also save the result: .csv, .json or .txt.")
+saved_printout = output("FILE", "Also save the result: .csv, .json, .md, .tex or .txt.")
 
 output_format = click.option(
     "--format",
     "output_format",
-    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    type=click.Choice(["table", "csv", "json", "markdown", "latex"], case_sensitive=False),
     default="table",
     show_default=True,
     help="How to print the result.",

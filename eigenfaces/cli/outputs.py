@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from eigenfaces.output.formats import Printout
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+_FORMATS = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 
 
 def note(message: str) -> None:
@@ -52,7 +53,7 @@ def plan_beside_pictures(path: Path | None, *suffixes: str) -> None:
 def plan_printout(path: Path | None, picture_option: str) -> None:
     if path and path.suffix.lower() in PLOT_SUFFIXES:
         raise UsageError(f"-o saves the numbers, not a picture. Use {picture_option} {path}.")
-    plan(path, ".csv", ".json", ".txt", ".log", "")
+    plan(path, *_FORMATS, ".txt", ".log", "")
 
 
 def deliver(
@@ -64,7 +65,7 @@ def deliver(
     """Write the files, and the printout to `output`; then print it."""
     files = dict(files or {})
     if output:
-        named = {".csv": "csv", ".json": "json"}.get(output.suffix.lower(), output_format)
+        named = _FORMATS.get(output.suffix.lower(), output_format)
         files[output] = partial(printout.write, named)
     guard().write(files)
     for path in files:

@@ -20,6 +20,7 @@ from eigenfaces.cli.guard import guard
 @options.data
 @options.test_data
 @options.protocol
+@options.corrupt
 @options.recogniser
 @options.model()
 @options.output_format
@@ -28,6 +29,7 @@ def report(
     data: options.Data,
     test_path: Path | None,
     protocol: options.Protocol,
+    corrupt: str | None,
     keywords: options.Keywords,
     model_path: Path | None,
     output_format: str,
@@ -48,6 +50,7 @@ def report(
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
     recogniser = inputs.read_recogniser(keywords, model)
     experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
+    experiment = experiment.corrupted(corrupt, protocol["seed"])
     experiment.check_one_size()
     guard().check_early(output)
     result = sweep(experiment, recogniser)

@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from eigenfaces.arrays import Mask
-from eigenfaces.datasets.array_files import Variables, read_variables
+from eigenfaces.datasets.array_files import read_variables
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import natural_key
 from eigenfaces.datasets.tree import is_system_name
@@ -31,26 +32,39 @@ def read_index_files(text: str, faces: FaceSet) -> list[tuple[Mask, Mask]]:
 
 def _read_split(file: Path, faces: FaceSet) -> tuple[Mask, Mask]:
     variables = read_variables(file)
-    trains = _mask(variables, "trainIdx", file, faces)
-    tests = _mask(variables, "testIdx", file, faces) if "testidx" in variables else ~trains
+    train, test = variables.get("trainidx", np.zeros(0)), variables.get("testidx")
+    return checked_split(train, test, faces, f"trainIdx and testIdx in {file}", 1)
+
+
+def checked_split(
+    train: ArrayLike, test: ArrayLike | None, faces: FaceSet, source: str, first: int
+) -> tuple[Mask, Mask]:
+    """Turn masks, or numbers that count from `first`, into masks. With no `test`, the rest test."""
+
+    def mask_of(side: ArrayLike) -> Mask:
+        numbers = np.ravel(side)
+        if numbers.dtype == bool and len(numbers) == len(faces):
+            numbers = np.flatnonzero(numbers) + first
+        mask = (
+            np.isin(np.arange(len(faces)) + first, numbers) if numbers.dtype.kind in "uif" else None
+        )
+        if mask is None or not mask.any() or mask.sum() != len(numbers):
+            raise DataError(
+                f"Each side of {source} must be different numbers from {first} to "
+                f"{len(faces) - 1 + first}. Check that they are there, "
+                f"and were made for {faces.source}."
+            )
+        return mask
+
+    trains = mask_of(train)
+    tests = ~trains if test is None else mask_of(test)
     if (trains & tests).any() or not tests.any():
         raise DataError(
-            f"{file} must keep its test images apart from its training images. Mend it."
+            f"In {source}, the test images must be apart from the training images. Mend it."
         )
     if unknown := sorted(set(faces.labels[tests].tolist()) - set(faces.labels[trains].tolist())):
         raise DataError(
-            f"By {file}, {first_few(unknown)} would be tested and never trained on. "
+            f"By {source}, {first_few(unknown)} would be tested and never trained on. "
             f"Check that it was made for {faces.source}."
         )
     return trains, tests
-
-
-def _mask(variables: Variables, name: str, file: Path, faces: FaceSet) -> Mask:
-    numbers = np.ravel(variables.get(name.lower(), []))
-    mask = np.isin(np.arange(1, len(faces) + 1), numbers) if numbers.dtype.kind in "uif" else None
-    if mask is None or not mask.any() or mask.sum() != len(numbers):
-        raise DataError(
-            f"{name} in {file} must be different numbers from 1 to {len(faces)}. "
-            f"Check that it is there, and was made for {faces.source}."
-        )
-    return mask

@@ -169,12 +169,13 @@ def analyze_experiment(
         if to_classes is not None:
             to_people[:, fitted.classes_] = to_classes
         tests = _Tests(split.test, split.train[chosen], to_people)
-        correct = int((people[tests.images] == people[tests.taken_for]).sum())
-        return Tally.of(fitted, dims, correct, len(probes)), tests
+        return Tally.of(fitted, dims, people[tests.images] == people[tests.taken_for]), tests
 
     results, steps = experiment.run(recogniser, look, or_fewer=or_fewer)
     tallies, tests = zip(*results, strict=True)
-    evaluation = Evaluation(experiment, recogniser, steps, (Score.of(tallies),))
+    evaluation = Evaluation(
+        experiment, recogniser, steps, (Score.of(tallies, level=experiment.splits[0].level),)
+    )
     return Analysis(evaluation, _Tests(*map(np.concatenate, zip(*tests, strict=True))))
 
 
@@ -207,12 +208,17 @@ def _matches(fitted: Recogniser, probes: Samples) -> tuple[Integers, Floats | No
             probes,
             lambda d: (classifier.choose(d), np.minimum.reduceat(d[:, order], starts, axis=1)),
         )
-        chosen, to_classes = map(np.concatenate, zip(*batches, strict=True))
-        return chosen, to_classes
+        chosen, nearest = map(np.concatenate, zip(*batches, strict=True))
+        return chosen, nearest
 
     # Any other classifier names a person, who is shown by their nearest image.
-    [named] = fitted.sweep(probes, [fitted.dims_])
-    distances = NearestNeighbour().fit(fitted.points_, fitted.labels_).distances(probes)
+    to_classes = classifier.class_distances(probes) if is_ours(classifier) else None
+    [named] = (
+        fitted.sweep(probes, [fitted.dims_])
+        if to_classes is None
+        else [fitted.classes_[to_classes.argmin(axis=1)]]
+    )
+    distances = fitted.nearest().distances(probes)
     chosen = np.where(fitted.labels_ == named[:, None], distances, np.inf).argmin(axis=1)
     for name in "decision_function", "predict_proba":
         if hasattr(classifier, name):
@@ -221,19 +227,23 @@ def _matches(fitted: Recogniser, probes: Samples) -> tuple[Integers, Floats | No
                 scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
                 if scores.shape == (len(probes), len(fitted.classes_)):
                     return chosen, -scores
-    return chosen, None
+    return chosen, to_classes
 
 
 def _with_strangers(experiment: Experiment, groups: Integers) -> list[Split]:
     """Leave each group of people out of training, so that every one of them plays a stranger."""
     splits, every_group = experiment.splits, range(groups.max() + 1)
     if experiment.rule.kind == "loo":
+        tested = np.any([split.tests for split in splits], axis=0)
+        trained = np.any([split.trains for split in splits], axis=0)
         # Each image is tested once as a known face, and once as a stranger.
         others = [(groups[split.test[0]] + 1) % len(every_group) for split in splits]
         known = [
             s._replace(trains=s.trains & (groups != g)) for s, g in zip(splits, others, strict=True)
         ]
-        return known + [Split(groups != group, groups == group) for group in every_group]
+        return known + [
+            Split(trained & (groups != group), tested & (groups == group)) for group in every_group
+        ]
     if experiment.rule.kind == "kfold" or len(splits) < 2 * len(every_group):
         pairs = list(product(splits, every_group))
     else:  # Many splits drawn alike can take a group each.

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from eigenfaces.choices import DEFAULT_STEPS, KERNELS, METRICS, PRESETS, STEPS, parse_setting
+import numpy as np
+
+from eigenfaces.choices import AUTO, DEFAULT_STEPS, KERNELS, METRICS, PRESETS, STEPS, parse_setting
 from eigenfaces.errors import UsageError
+from eigenfaces.estimator import defaults_of
 from eigenfaces.experiments import statistics
-from eigenfaces.experiments.analysis import Analysis, analyze_experiment
 from eigenfaces.experiments.evaluation import Evaluation, Score, sweep
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.progress import track
@@ -41,59 +44,127 @@ _WORDS: dict[str, Container[object]] = {
 
 @dataclass(frozen=True)
 class Entry:
+    """One recogniser's result, at one training size and one level of corruption."""
+
     name: str
-    evaluation: Evaluation
-    or_fewer: bool
-    p_value: float | None  # of the difference from the first entry
+    evaluation: Evaluation = field(repr=False)  # with the scores of this size and level
+    score: Score
+    p_value: float | None  # of the difference from the first recogniser
 
     @property
-    def score(self) -> Score:
-        return self.evaluation.scores[0]
+    def train_size(self) -> float | None:
+        """The training images of each person, or their share, where the split says."""
+        return self.score.train_size or self.evaluation.experiment.splits[0].size
 
     def curve(self) -> Evaluation:
-        """Score the recogniser at each of the dims asked for, and not only at the largest."""
-        return sweep(self.evaluation.experiment, self.evaluation.recogniser, or_fewer=self.or_fewer)
+        """Score the recogniser at each of its dims, fitting it again if only one was tried."""
+        whole = self.evaluation
+        if len(whole.scores) > 1:
+            return whole
+        again = sweep(whole.experiment, whole.recogniser, or_fewer=True)
+        key = self.score.train_size, self.score.level
+        return replace(
+            again, scores=tuple(s for s in again.scores if (s.train_size, s.level) == key)
+        )
 
 
 def compare(
     faces: FaceSet,
-    recognisers: Sequence[str | Recogniser] | Mapping[str, str | Recogniser] = STANDARD,
+    recognisers: Sequence[Any] | Mapping[str, Any] | None = None,
     test_faces: FaceSet | None = None,
     *,
-    split: str | None = None,
+    split: Any = None,
     repeats: int | None = None,
     seed: int | None = None,
+    corrupt: str | None = None,
+    best: bool = False,
+    curves: bool = False,
     **shared: Any,
 ) -> list[Entry]:
     """Run `Recogniser`s, or those named like `"fisherfaces+pca=40"` or `"lbp+cosine+40"`.
 
-    What one leaves unsaid comes from the `shared` keywords, where they apply. Each keeps the
-    largest of `dims`, or all it has if fewer, so nothing is picked on the test set.
+    What one leaves unsaid comes from the `shared` keywords, and a list among those tries each of
+    its values. Each keeps the largest of `dims`, or all it has if fewer, so nothing is picked on
+    the test set unless the `best` is asked for. `curves` tries the default dims if none are given.
     """
-    if isinstance(recognisers, str) or len(recognisers) < 2:
+    experiment = plan_experiment(faces, test_faces, split, repeats, seed, corrupt)
+    choices, shared = _choices(shared)
+    if recognisers is None:
+        has_two_each = min(each.trains.sum() for each in experiment.splits) > len(faces.people)
+        standard = [name for name in STANDARD if has_two_each or name != "fisherfaces"]
+        recognisers = {"": Recogniser()} if choices else standard
+    if isinstance(recognisers, str):
+        recognisers = [recognisers]
+    named = (
+        recognisers.items()
+        if isinstance(recognisers, Mapping)
+        else [(_name(each), each) for each in recognisers]
+    )
+    chains = [chain for name, each in named for chain in _variants(name, each, shared, choices)]
+    if len(chains) < 2:
         raise UsageError(
             "A comparison needs two recognisers. Name more, like eigenfaces fisherfaces."
         )
-    experiment = plan_experiment(faces, test_faces, split, repeats, seed)
-    if recognisers is STANDARD and experiment.splits[0].trains.sum() <= len(faces.people):
-        recognisers = [name for name in STANDARD if name != "fisherfaces"]  # It needs two of each.
-    given = list(recognisers.values() if isinstance(recognisers, Mapping) else recognisers)
-    names = list(recognisers) if isinstance(recognisers, Mapping) else list(map(_name, given))
-    owns = [_parse(each) if isinstance(each, str) else _keywords(each) for each in given]
-    common = Recogniser(**shared).asked()
-    chains = [_with_shared(own, common) for own in owns]
-    for name in common.get("set", {}):
-        if not any(name in (chain.set or {}) for chain in chains):
-            raise UsageError(f"None of the recognisers has the parameter {name!r}. Check --set.")
+    for key in [
+        *shared.get("set", {}),
+        *(key for key in choices if key not in defaults_of(Recogniser)),
+    ]:
+        if not any(key in (chain.set or {}) for _, chain, _ in chains):
+            raise UsageError(f"None of the recognisers has the parameter {key!r}. Check --set.")
 
     entries: list[Entry] = []
-    for name, own, chain in track(list(zip(names, owns, chains, strict=True)), "Recognisers"):
-        analysis = analyze_experiment(experiment, chain, or_fewer="dims" not in own)
-        if not entries:
-            baseline = analysis
-        p_value = _p_value(experiment, baseline, analysis) if entries else None
-        entries.append(Entry(name, analysis.evaluation, "dims" not in own, p_value))
+    baselines: list[Score] = []
+    for name, chain, or_fewer in track(chains, "Recognisers"):
+        last_only = not (best or curves) and chain.dims is None and chain.energy is None
+        whole = sweep(experiment, chain, or_fewer=or_fewer, last_only=last_only)
+        scores = [max(its, key=lambda s: s.rate) if best else its[-1] for its in whole.curves]
+        baselines = baselines or scores
+        for its, score, baseline in zip(whole.curves, scores, baselines, strict=True):
+            p_value = None if score is baseline else _p_value(experiment, baseline, score)
+            entries.append(Entry(name, replace(whole, scores=tuple(its)), score, p_value))
     return entries
+
+
+def _choices(shared: dict[str, Any]) -> tuple[dict[str, list[Any]], dict[str, Any]]:
+    """Part the options and parameters that have a list of values from those that have one."""
+    given = {key: value for key, value in shared.items() if value is not None}
+    params = given.pop("set", {})
+    choices = {
+        key: value
+        for key, value in (given | params).items()
+        if isinstance(value, list) and key not in ("dims", "energy")
+    }
+    single = {key: value for key, value in given.items() if key not in choices}
+    single["set"] = {key: value for key, value in params.items() if key not in choices}
+    return choices, Recogniser(**single).asked()
+
+
+def _variants(
+    name: str, given: object, shared: dict[str, Any], choices: dict[str, list[Any]]
+) -> Iterator[tuple[str, Recogniser, bool]]:
+    """Yield a name, a recogniser, and whether fewer dims will do, for each choice that applies."""
+    own = _parse(given) if isinstance(given, str) else _keywords(given)
+    seen = set()
+    for values in product(*choices.values()):
+        picks = {
+            key: value
+            for key, value in zip(choices, values, strict=True)
+            if key not in own | own.get("set", {})
+        }
+        options = {key: value for key, value in picks.items() if key in defaults_of(Recogniser)}
+        params = shared["set"] | {key: value for key, value in picks.items() if key not in options}
+        chain = _with_shared(own, shared | Recogniser(**options).asked() | {"set": params})
+        applied = {"preset", *chain.asked(), *(chain.set or {})}
+        words = [name, *(_word(key, value) for key, value in picks.items() if key in applied)]
+        if (whole_name := "+".join(filter(None, words))) not in seen:
+            seen.add(whole_name)
+            yield whole_name, chain, "dims" not in own
+
+
+def _word(key: str, value: Any) -> str:
+    if key in _WORDS:
+        return value if isinstance(value, str) else name_of(key, value)
+    return f"{key}{'' if key in ('skip', 'neighbors') else '='}{value}"
 
 
 def _keywords(given: object) -> dict[str, Any]:
@@ -105,15 +176,7 @@ def _keywords(given: object) -> dict[str, Any]:
 def _name(given: object) -> str:
     if isinstance(given, str):
         return given
-    words = [
-        name_of(key, value)
-        if key in STEPS and not isinstance(value, str)
-        else f"{key}={value}"
-        if key not in _WORDS
-        else value
-        for key, value in _keywords(given).items()
-    ]
-    return "+".join(words) or "eigenfaces"
+    return "+".join(_word(*each) for each in _keywords(given).items()) or "eigenfaces"
 
 
 def _parse(name: str) -> dict[str, Any]:
@@ -125,6 +188,10 @@ def _parse(name: str) -> dict[str, Any]:
             key = "dims"
         elif numbered := re.fullmatch(r"(skip|neighbors)(\d{1,9})", word.lower()):
             key, value = numbered[1], int(numbered[2])
+        elif value == AUTO:
+            key = "dims"
+        elif value == "normalize":
+            key, value = "normalize", True
         elif value == "no-center":
             key, value = "center", False
         elif "=" in word:
@@ -140,7 +207,7 @@ def _parse(name: str) -> dict[str, Any]:
                 f"The recogniser {name!r} is not understood at {word!r}. Join at most one each of "
                 "features, method, classifier, metric and dims with +, "
                 "like lbp+eigenfaces+cosine+40, "
-                "and any of skip3, neighbors3, no-center and NAME=VALUE."
+                "and any of skip3, neighbors3, no-center, normalize and NAME=VALUE."
             )
     if "kernel" in own:
         own.setdefault("method", "kernel")
@@ -167,11 +234,17 @@ def _with_shared(own: dict[str, Any], shared: dict[str, Any]) -> Recogniser:
     return recogniser
 
 
-def _p_value(experiment: Experiment, first: Analysis, second: Analysis) -> float:
-    [one], [other] = first.evaluation.scores, second.evaluation.scores
+def _p_value(experiment: Experiment, one: Score, other: Score) -> float:
     if one.interval:
-        only_first, only_second = first.right & ~second.right, second.right & ~first.right
-        return statistics.mcnemar_p(int(only_first.sum()), int(only_second.sum()))
-    differences = [b - a for a, b in zip(one.rates, other.rates, strict=True)]
-    n_train = sum(int(split.trains.sum()) for split in experiment.splits)
-    return statistics.resampled_t_p(differences, one.total / n_train, len(differences) / one.total)
+        first, second = np.concatenate(one.right), np.concatenate(other.right)
+        p_value = statistics.mcnemar_p(int((first & ~second).sum()), int((second & ~first).sum()))
+    else:
+        differences = [b - a for a, b in zip(one.rates, other.rates, strict=True)]
+        its = [
+            s
+            for s in experiment.splits
+            if one.train_size in (None, s.size) and s.level == one.level
+        ]
+        n_train = sum(int(split.trains.sum()) for split in its)
+        p_value = statistics.resampled_t_p(differences, one.total / n_train, len(its) / one.total)
+    return max(p_value, statistics.LEAST_P)

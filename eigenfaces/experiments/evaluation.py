@@ -19,7 +19,7 @@ from eigenfaces.steps import Step, is_nested
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from eigenfaces.arrays import Samples
+    from eigenfaces.arrays import Integers, Mask, Samples
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.splits import Split
 
@@ -31,13 +31,14 @@ class Tally(NamedTuple):
     energy: float | None
     correct: int
     total: int
+    right: Mask  # for each test image
 
     @classmethod
-    def of(cls, fitted: Recogniser, dims: int, correct: int, total: int) -> Tally:
+    def of(cls, fitted: Recogniser, dims: int, right: Mask) -> Tally:
         spectrum = fitted.spectrum_
         energy = spectrum and float(spectrum.energies(fitted.skip_)[dims - 1])
         # Without its last digits, which differ with the route that a fit takes.
-        return cls(dims, energy and round(energy, 11), correct, total)
+        return cls(dims, energy and round(energy, 11), int(right.sum()), len(right), right)
 
 
 @dataclass(frozen=True)
@@ -49,17 +50,23 @@ class Score:
     correct: int  # over several splits, these two are sums
     total: int
     rates: tuple[float, ...]  # of each split
-    train_size: int | None = None  # images of each person, in a sweep of that number
+    train_size: float | None = None  # images of each person, or their share, in a sweep of that
     dims_differ: bool = False  # among the splits, so that `dims` is their median
+    level: float | None = None  # of the test images' corruption
+    right: tuple[Mask, ...] = field(default=(), compare=False, repr=False)  # for each split
 
     @classmethod
-    def of(cls, tallies: Sequence[Tally], train_size: int | None = None) -> Score:
-        dims, energies, corrects, totals = zip(*tallies, strict=True)
+    def of(
+        cls, tallies: Sequence[Tally], train_size: float | None = None, level: float | None = None
+    ) -> Score:
+        dims, energies, corrects, totals, right = zip(*tallies, strict=True)
         rates = tuple(tally.correct / tally.total for tally in tallies)
         energy = None if None in energies else sum(energies) / len(energies)
         # Each split may need another number of dimensions for its energy, or have another rank.
         median, differ = sorted(dims)[len(dims) // 2], len(set(dims)) > 1
-        return cls(median, energy, sum(corrects), sum(totals), rates, train_size, differ)
+        return cls(
+            median, energy, sum(corrects), sum(totals), rates, train_size, differ, level, right
+        )
 
     @property
     def rate(self) -> float:
@@ -102,9 +109,21 @@ class Evaluation:
         return max(self.scores, key=lambda score: score.rate)
 
     @property
-    def by_size(self) -> list[list[Score]]:
-        """The scores of each training size; of the only one, unless sizes are swept."""
-        return [list(its) for _, its in groupby(self.scores, lambda score: score.train_size)]
+    def curves(self) -> list[list[Score]]:
+        """The scores over the dims, for each training size and each level of corruption."""
+        return [list(its) for _, its in groupby(self.scores, lambda s: (s.train_size, s.level))]
+
+    def is_at_edge(self, score: Score) -> bool:
+        """Whether the best score of a sweep lies at an end, beyond which it might go on rising."""
+        [its] = (curve for curve in self.curves if any(each is score for each in curve))
+        if len(its) == 1:
+            return False
+        return score is its[-1] or (score is its[0] and score.dims > 1 and score.rate > its[1].rate)
+
+    @property
+    def splits(self) -> list[tuple[Integers, Integers]]:
+        """The indices of the training and of the test images, which `split=` takes again."""
+        return self.experiment.drawn
 
     @property
     def n_duplicates(self) -> int:
@@ -116,9 +135,10 @@ def evaluate(
     faces: FaceSet,
     test_faces: FaceSet | None = None,
     *,
-    split: str | None = None,
+    split: Any = None,
     repeats: int | None = None,
     seed: int | None = None,
+    corrupt: str | None = None,
     **recogniser: Any,
 ) -> Evaluation:
     """Fit a `Recogniser` with these keywords to one side of each split, and name the other.
@@ -126,22 +146,30 @@ def evaluate(
     The default split is first:5; given `test_faces`, all of `faces` train.
     The default `dims` are 10..100, shrunk to fit the rank of the training images.
     """
-    return sweep(plan_experiment(faces, test_faces, split, repeats, seed), Recogniser(**recogniser))
+    return sweep(
+        plan_experiment(faces, test_faces, split, repeats, seed, corrupt), Recogniser(**recogniser)
+    )
 
 
-def sweep(experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool = False) -> Evaluation:
-    """Score the recogniser at each of its dims."""
+def sweep(
+    experiment: Experiment,
+    recogniser: Recogniser,
+    *,
+    or_fewer: bool = False,
+    last_only: bool = False,
+) -> Evaluation:
+    """Score the recogniser at each of its dims, or at only the largest."""
     people, sweeps_size = experiment.faces.person_numbers, experiment.rule.sweeps_size
     # One image of each person gives fewer dimensions than a sweep of sizes would ask for.
     or_fewer = or_fewer or sweeps_size
 
     def tally(split: Split, fitted: Recogniser, probes: Samples) -> list[Tally]:
-        dims = sorted(set(fitted.sweep_))
-        counts = (fitted.sweep(probes, dims) == people[split.test]).sum(axis=1).tolist()
-        correct = dict(zip(dims, counts, strict=True))
-        return [Tally.of(fitted, each, correct[each], len(probes)) for each in fitted.sweep_]
+        wanted = fitted.sweep_[-1:] if last_only else fitted.sweep_
+        dims = sorted(set(wanted))
+        right = dict(zip(dims, fitted.sweep(probes, dims) == people[split.test], strict=True))
+        return [Tally.of(fitted, each, right[each]) for each in wanted]
 
-    if recogniser.dims is None or is_nested(recogniser.steps()["method"]):
+    if recogniser.dims is None or last_only or is_nested(recogniser.steps()["method"]):
         results, steps = experiment.run(recogniser, tally, or_fewer=or_fewer)
     else:  # Its first components depend on how many there are, so each size has a fit of its own.
         results = [[] for _ in experiment.splits]
@@ -150,12 +178,12 @@ def sweep(experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool = Fa
             more, steps = quietly(run, recogniser.but(dims=dims))
             results = [so_far + new for so_far, new in zip(results, more, strict=True)]
 
-    by_size: dict[int | None, list[list[Tally]]] = {}
+    groups: dict[tuple[float | None, float | None], list[list[Tally]]] = {}
     for split, tallies in zip(experiment.splits, results, strict=True):
-        by_size.setdefault(split.size if sweeps_size else None, []).append(tallies)
+        groups.setdefault((split.size if sweeps_size else None, split.level), []).append(tallies)
     scores = [
-        Score.of(row, size)
-        for size, splits in by_size.items()
+        Score.of(row, *key)
+        for key, splits in groups.items()
         for row in _aligned(splits, recogniser.energy is not None, or_fewer)
     ]
     return Evaluation(experiment, recogniser, steps, tuple(dict.fromkeys(scores)))

@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from eigenfaces.choices import DEFAULT_SPLIT, SplitRule, parse_split
+from eigenfaces.choices import DEFAULT_SPLIT, Corruption, SplitRule, parse_corruption, parse_split
 from eigenfaces.datasets.duplicates import identical_groups
 from eigenfaces.datasets.names import natural_key, portable, spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.sharing import SharedFits
-from eigenfaces.experiments.splits import Split, make_splits
+from eigenfaces.experiments.splits import Split, given_splits, make_splits
 from eigenfaces.steps import Step, is_ours, new_step, settings_of
 
 if TYPE_CHECKING:
-    from eigenfaces.arrays import Samples
+    from eigenfaces.arrays import Integers, Samples
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.recogniser import Recogniser
 
@@ -36,11 +36,38 @@ class Experiment(NamedTuple):
     # Images that a model is not tried on: its own, and those of people it does not know.
     left_out_trained: int = 0
     left_out_strangers: int = 0
+    corruption: Corruption | None = None
+    clean_splits: Sequence[Split] = ()  # as they were before it
 
     @property
     def held_out(self) -> FaceSet:
         """The images that the first split tests on."""
         return self.faces.select(self.splits[0].tests)
+
+    @property
+    def n_splits(self) -> int:
+        """How many were drawn. With corruption, each is run once for each level."""
+        return len(self.clean_splits or self.splits)
+
+    @property
+    def drawn(self) -> list[tuple[Integers, Integers]]:
+        """Each split's training and test indices, among the unspoiled faces."""
+        return [(split.train, split.test) for split in self.clean_splits or self.splits]
+
+    @property
+    def sweeps_level(self) -> bool:
+        return len(self.splits) > self.n_splits
+
+    def corrupted(self, corrupt: str | None, seed: int | None) -> Experiment:
+        if corrupt is None:
+            return self
+        from eigenfaces.experiments.corruption import with_spoiled_tests
+
+        corruption = parse_corruption(corrupt)
+        faces, splits = with_spoiled_tests(self.faces, self.splits, corruption, int(seed or 0))
+        return self._replace(
+            faces=faces, splits=splits, corruption=corruption, clean_splits=self.splits
+        )
 
     def portable(self) -> Experiment:
         rule = self.rule._replace(text=portable(self.rule.text))
@@ -63,8 +90,9 @@ class Experiment(NamedTuple):
             fitted.sweep_ = fitted.choose_dims(
                 recogniser.dims, recogniser.energy, dims, or_fewer=or_fewer, limit=limit
             )
+            images = self.faces.images
             return [
-                score(self.splits[0], fitted, fitted.project(self.held_out.images))
+                score(each, fitted, fitted.project(images[each.tests])) for each in self.splits
             ], fitted.steps_
 
         self.check_neighbors(recogniser)
@@ -91,35 +119,44 @@ class Experiment(NamedTuple):
         )
 
     def check_neighbors(self, recogniser: Recogniser) -> None:
-        if (recogniser.neighbors or 1) > (n_train := int(self.splits[0].trains.sum())):
+        neighbors = getattr(recogniser.steps()["classifier"], "neighbors", 1)
+        if isinstance(neighbors, int) and neighbors > (n_train := int(self.splits[0].trains.sum())):
             raise DataError(
-                f"--neighbors {recogniser.neighbors} is more than the {n_train} training images. "
+                f"--neighbors {neighbors} is more than the {n_train} training images. "
                 "Ask for fewer."
             )
 
     def check_one_size(self) -> None:
+        if self.sweeps_level:
+            raise UsageError(
+                "Only the rates of `evaluate` and `compare` can show several levels of "
+                "--corrupt. Choose one."
+            )
         if self.rule.sweeps_size:
             raise UsageError(
                 f"--split {self.rule.text} sweeps the training size, which only the rates of "
-                f"`evaluate` can show. Choose one size, such as {self.rule.kind}:5."
+                f"`evaluate` and `compare` can show. Choose one size, such as {self.rule.kind}:5."
             )
 
 
 def plan_experiment(
     faces: FaceSet,
     test_faces: FaceSet | None = None,
-    split: str | None = None,
+    split: Any = None,
     repeats: int | None = None,
     seed: int | None = None,
+    corrupt: str | None = None,
     *,
     must_test: bool = True,
 ) -> Experiment:
     """The default split is first:5. Given `test_faces`, all of `faces` train."""
     repeats, seed = 1 if repeats is None else int(repeats), int(seed or 0)
-    rule = parse_split(
-        ("all" if test_faces else DEFAULT_SPLIT) if split is None else os.fspath(split)
-    )
-    if test_faces is None:
+    split = ("all" if test_faces else DEFAULT_SPLIT) if split is None else split
+    is_named = isinstance(split, str | os.PathLike)
+    rule = parse_split(os.fspath(split)) if is_named else SplitRule("given", text="given")
+    if test_faces is None and not is_named and repeats == 1:
+        splits = given_splits(faces, split)
+    elif test_faces is None:
         splits = make_splits(faces, rule, repeats, seed, must_test)
     elif rule.kind == "all" and repeats == 1:
         faces, splits = joined(faces, _matched_by_name(test_faces, faces))
@@ -127,7 +164,7 @@ def plan_experiment(
         raise UsageError("With --test-data, all of --data trains. Leave out --split and --repeats.")
     if must_test:
         check_there_is_a_choice(faces)
-    return Experiment(faces, rule, splits, repeats, seed)
+    return Experiment(faces, rule, splits, repeats, seed).corrupted(corrupt, seed)
 
 
 def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:

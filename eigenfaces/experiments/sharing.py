@@ -14,6 +14,7 @@ import numpy as np
 from eigenfaces._linalg.parallel import do_each
 from eigenfaces._linalg.products import inner_products, squared_lengths
 from eigenfaces.arrays import take
+from eigenfaces.choices import is_auto
 from eigenfaces.classifiers.nearest import NearestNeighbour
 from eigenfaces.kl import KL
 from eigenfaces.methods.none import NoReduction
@@ -53,33 +54,37 @@ class SharedFits:
         # Our features depend on one image alone, so no test image reaches training through them.
         self._stand_ins["features"] = NoReduction()
         self._rows = rows = features.fit_transform(faces.images)
-        if hasattr(method, "augment"):
+        if is_ours(method) and hasattr(method, "augment"):
             self._copies = [features.transform(each) for each in method.augment(faces.images)]
 
         indices = np.arange(len(rows), dtype=np.float64)[:, None]
         is_nearest = type(classifier) is NearestNeighbour
+        fits_table = len(trained) == len(rows) and len(rows) ** 2 <= _MOST_DISTANCES
+        is_cheap = len(trained) <= min(
+            rows.shape[1] / 2, _MANY_IMAGES if len(subsets) > 3 else _FEW_IMAGES
+        )
         if type(method) is NoReduction:
-            if (
-                is_nearest
-                and len(subsets) > 3
-                and len(rows) * len(trained) <= _MOST_DISTANCES
-                and len(trained) == len(rows)
-            ):
-                self._stand_ins["method"] = _Unreduced(rows.shape[1])
-                self._stand_ins["classifier"] = _Measured(classifier, rows)
+            if is_nearest and len(subsets) > 3 and fits_table:
+                self._stand_ins |= {
+                    "method": _Unreduced(rows.shape[1]),
+                    "classifier": _Measured(classifier, rows),
+                }
                 self._rows = indices
+            elif is_cheap and _is_rotation_invariant(classifier):
+                self._stand_ins["method"], self._rows = (
+                    _Unreduced(rows.shape[1]),
+                    short_rows(rows, trained),
+                )
         # An axis may come out pointing the other way, which only our own classifiers ignore.
-        elif is_ours(classifier) and getattr(method, "rotation_invariant", False):
+        elif is_ours(classifier) and _is_rotation_invariant(method):
             leaves_one_out = len(subsets) >= _FEWEST_TO_LEAVE_OUT and all(
                 each.sum() == len(rows) - 1 for each in subsets
             )
-            if leaves_one_out and type(method) is KL:
+            if leaves_one_out and type(method) is KL and not is_auto(recogniser.dims):
                 from eigenfaces.experiments.leave_one_out import LeftOutKL
 
                 self._stand_ins["method"], self._rows = LeftOutKL.like(method, rows), indices
-            elif len(trained) <= min(
-                rows.shape[1] / 2, _MANY_IMAGES if len(subsets) > 3 else _FEW_IMAGES
-            ):
+            elif is_cheap:
                 self._rows = short_rows(rows, trained)
 
     def fit(self, train: Integers, test: Integers, *, or_fewer: bool) -> tuple[Recogniser, Samples]:
@@ -99,6 +104,12 @@ class SharedFits:
         if self._side_by_side or len(items) == 1:
             return do_each(work, items, label)
         return [quietly(work, item) for item in track(items, label)]
+
+
+def _is_rotation_invariant(step: Step) -> bool:
+    """Someone else's class must say so itself: it may have changed what it inherits."""
+    is_declared = is_ours(step) or "rotation_invariant" in vars(type(step))
+    return is_declared and getattr(step, "rotation_invariant", False)
 
 
 def short_rows(rows: Samples, trained: Integers) -> Samples:
@@ -135,14 +146,14 @@ def short_rows(rows: Samples, trained: Integers) -> Samples:
 
 
 class _Unreduced(NoReduction):
-    """Stands in for no reduction, where each row is only the index of an image."""
+    """Stands in for no reduction, where the rows are shorter than the features."""
 
     def __init__(self, n_features: int) -> None:
         self.n_features = n_features
 
     def fit(self, X: Any, y: Any = None) -> _Unreduced:
         super().fit(np.zeros((1, self.n_features)))
-        self.n_features_in_ = 1
+        self.n_features_in_ = X.shape[1]
         return self
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from eigenfaces.errors import DataError, UsageError, first_few
 class Split(NamedTuple):
     trains: Mask
     tests: Mask
-    size: int | None = None  # training images of each person, where the rule says
+    size: float | None = None  # training images of each person, or their share, where the rule says
+    level: float | None = None  # of the test images' corruption
 
     @property
     def train(self) -> Integers:
@@ -42,7 +43,9 @@ def make_splits(
         return [Split(*sides) for sides in read_index_files(rule.text, faces)]
 
     _check_enough_images(faces, rule, must_test)
-    each_repeat = {"loo": len(faces), "kfold": max(rule.numbers)}.get(rule.kind, len(rule.numbers))
+    each_repeat = {"loo": len(faces), "kfold": int(rule.numbers[0])}.get(
+        rule.kind, len(rule.numbers)
+    )
     if repeats * each_repeat > MAX_SPLITS:
         raise UsageError(
             f"That is more than {MAX_SPLITS:,} splits. Use fewer --repeats, or kfold:10."
@@ -59,10 +62,37 @@ def make_splits(
         return [Split(rankings[0] % 2 == 0, rankings[0] % 2 == 1)]
     if rule.kind == "kfold":
         # Each person's images are dealt out in turn, starting at the fold where the last stopped.
-        counts, n_folds = np.bincount(people), rule.numbers[0]
+        counts, n_folds = np.bincount(people), int(rule.numbers[0])
         folds = [(ranks + (np.cumsum(counts) - counts)[people]) % n_folds for ranks in rankings]
         return [Split(each != fold, each == fold) for each in folds for fold in range(n_folds)]
-    return [Split(ranks < size, ranks >= size, size) for size in rule.numbers for ranks in rankings]
+    counts = np.bincount(people)[people]
+    # A share is rounded, but leaves each person an image to train on and one to test.
+    quotas = {
+        size: size if size >= 1 else np.floor(size * counts + 0.5).clip(max=counts - 1).clip(min=1)
+        for size in rule.numbers
+    }
+    return [
+        Split(ranks < quota, ranks >= quota, size)
+        for size, quota in quotas.items()
+        for ranks in rankings
+    ]
+
+
+def given_splits(faces: FaceSet, given: Any) -> list[Split]:
+    """Take a splitter, the training indices, a pair with the test ones, or many pairs."""
+    from eigenfaces.datasets.index_files import checked_split
+
+    def is_indices(each: Any) -> bool:
+        return all(np.isscalar(item) for item in each[:1])
+
+    items = list(given.split(faces.rows, faces.labels) if hasattr(given, "split") else given)
+    if is_indices(items):
+        items = [(items, None)]
+    elif len(items) == 2 and is_indices(items[0]):
+        items = [items]
+    if len(items) > MAX_SPLITS or any(len(pair) != 2 for pair in items):
+        raise UsageError(f"split must be up to {MAX_SPLITS:,} pairs of training and test indices.")
+    return [Split(*checked_split(train, test, faces, "the split", 0)) for train, test in items]
 
 
 def _shuffles(length: int, repeats: int, seed: int) -> Iterator[Integers]:
@@ -85,7 +115,7 @@ def _rank_within_person(people: Integers, order: Integers) -> Integers:
 
 
 def _check_enough_images(faces: FaceSet, rule: SplitRule, must_test: bool) -> None:
-    by_size = rule.kind in ("first", "random")
+    by_size = rule.kind in ("first", "random") and rule.numbers[0] >= 1
     n_to_test, of_them = (1, ", one of them to test") if must_test else (0, "")
     needed = (rule.numbers[-1] if by_size else 1) + n_to_test
     counts = Counter(faces.labels.tolist())

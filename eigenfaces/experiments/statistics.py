@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+LEAST_P = 1e-300  # Below it a float would round to 0, which no p-value is.
 _Z_95 = 1.959963984540054
 
 

@@ -20,7 +20,7 @@ class Gradients(Features):
 
     The gradient is that of the log grey levels, at about 48x48, over the strength of the gradients
     around it. Each direction takes cos⁴ of its angle to it, and is blurred and raised to the power
-    0.35. It is this project's own recipe, tuned with test images in view, and has no parameters.
+    0.35. It is this project's own recipe, tuned with test images in view.
     """
 
     title = "gradient orientations"

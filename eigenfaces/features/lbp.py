@@ -30,6 +30,8 @@ class LBP(Features):
         Cells along each side.
     radius : int, optional
         Of the ring, in pixels. By default, a fiftieth of the image's side, and at least 1.
+    normalize : bool
+        As for `Pixels`.
 
     References
     ----------
@@ -39,9 +41,12 @@ class LBP(Features):
     title = "LBP histograms"
     cell = _N_BINS
 
-    def __init__(self, grid: int = 4, radius: int | None = None) -> None:
+    def __init__(
+        self, grid: int = 4, radius: int | None = None, *, normalize: bool = False
+    ) -> None:
         self.grid = grid
         self.radius = radius
+        self.normalize = normalize
 
     @property
     def radius_(self) -> int:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from eigenfaces._linalg.parallel import do_each
+from eigenfaces._linalg.products import unit_rows
 from eigenfaces.arrays import slices
 from eigenfaces.errors import UsageError
 from eigenfaces.estimator import Transformer
@@ -24,7 +25,11 @@ class Features(Transformer):
     """Turns (n, height, width) images into n rows. A row depends on its own image alone."""
 
     are_images: ClassVar[bool] = False  # whether a row is an image of the same size
+    are_signed: ClassVar[bool] = False
     cell: ClassVar[int] = 1  # how many values in a row describe one place in the face
+
+    def __init__(self, *, normalize: bool = False) -> None:
+        self.normalize = normalize
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         self.image_shape_ = as_images(X).shape[1:]
@@ -32,6 +37,10 @@ class Features(Transformer):
 
     def transform(self, X: ArrayLike) -> Samples:
         images = as_images(X)
+        rows = self._rows_of(images)
+        return unit_rows(rows) if self.normalize else rows
+
+    def _rows_of(self, images: NDArray[Any]) -> Samples:
         batches = slices(len(images), min(64, _PIXELS_AT_ONCE // images[0].size))
         parts: list[Any] = do_each(lambda some: self._extract(images[some]), batches, "Features")
         return np.concatenate(parts)
@@ -41,13 +50,18 @@ class Features(Transformer):
 
 
 class Pixels(Features):
-    """Each image's grey levels, read line by line. It has no parameters."""
+    """Each image's grey levels, read line by line.
+
+    Parameters
+    ----------
+    normalize : bool
+        Whether to scale each row to unit length. All our features have this parameter.
+    """
 
     title = "pixels"
     are_images = True
 
-    def transform(self, X: ArrayLike) -> Samples:
-        images = as_images(X)
+    def _rows_of(self, images: NDArray[Any]) -> Samples:
         rows = images.reshape(len(images), -1)
         return rows if rows.dtype == np.uint8 else np.asarray(rows, np.float64)
 
@@ -56,7 +70,7 @@ class Equalized(Features):
     """The grey levels after histogram equalisation, which makes each about equally common.
 
     A level g becomes 255 (C(g) - C(darkest)) / (n_pixels - C(darkest)), where C(g) counts the
-    pixels that are no brighter than g. It takes 8-bit images, and has no parameters.
+    pixels that are no brighter than g. It takes 8-bit images.
 
     References
     ----------

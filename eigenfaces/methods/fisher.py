@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eigenfaces._linalg.eigen import fix_signs, inverse_root
+from eigenfaces._linalg.products import unit_rows
 from eigenfaces.arrays import grouped
 from eigenfaces.errors import DataError
 from eigenfaces.estimator import check_number
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from typing_extensions import Self
 
-    from eigenfaces.arrays import Floats, Integers, Samples
+    from eigenfaces.arrays import Floats, Integers
 
 # Just enough to invert a singular within-class scatter; too little to show in any digit printed.
 LEAST_RIDGE = 1e-12
@@ -70,19 +71,11 @@ class Fisherfaces(Projection):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         rows = self._rows(X, fitting=True)
-        classes, people = self._classes(y, len(rows))
-        check_number("pca", self.pca, 1, whole=True, optional=True)
-        most = len(rows) - len(classes)
-        if len(classes) > 1 and not most:
-            raise DataError(
-                "Fisherfaces need the scatter within people, and each has only one image. "
-                "Train on two or more of each, or use --method rlda."
-            )
-        pca = KL(min(self.pca or most, most) or None, center=self.center)
-        spectrum, axes = _discriminants(pca, rows, people, LEAST_RIDGE)
+        people = self._classes(y, len(rows))[1]
+        pca = KL(pca_size(self.pca, people), center=self.center)
+        spectrum, axes = fisher_directions(pca.fit_transform(rows), people, 0)
         self.mean_, self.pca_ = pca.mean_, pca.n_components_
-        self.basis_ = axes[self._keep(spectrum)] @ pca.components_
-        self.basis_ /= np.linalg.norm(self.basis_, axis=1, keepdims=True)
+        self.basis_ = unit_rows(axes[self._keep(spectrum)] @ pca.components_)
         fix_signs(self.basis_)
         return self
 
@@ -132,7 +125,9 @@ class RLDA(Projection):
         rows = self._rows(X, fitting=True)
         check_number("ridge", self.ridge, 0)
         pca = KL(center=self.center)
-        spectrum, axes = _discriminants(pca, rows, self._classes(y, len(rows))[1], self.ridge)
+        spectrum, axes = fisher_directions(
+            pca.fit_transform(rows), self._classes(y, len(rows))[1], self.ridge
+        )
         self.mean_, self.basis_ = pca.mean_, axes[self._keep(spectrum)] @ pca.components_
         fix_signs(self.basis_)
         return self
@@ -140,6 +135,12 @@ class RLDA(Projection):
 
 def fisher_directions(points: Floats, classes: Integers, ridge: float) -> tuple[Spectrum, Floats]:
     """Solve S_b w = λ (S_w + aI) w. Return the λ, and a row for each w."""
+    if not classes.any():
+        raise DataError(
+            "Fisher's directions cannot come from one class. Train on at least two people."
+        )
+    if not points.size:
+        return Spectrum(np.empty(0)), np.empty((0, 0))
     means = class_means(points, classes)
     whiten = whitening(points - means[classes], ridge)
     # Once the scatter within classes is I, Fisher's directions are the KL axes of their means.
@@ -164,14 +165,13 @@ def whitening(deviations: Floats, ridge: float) -> Floats:
     return inverse_root(scatter)
 
 
-def _discriminants(
-    pca: KL, rows: Samples, people: Integers, ridge: float
-) -> tuple[Spectrum, Floats]:
-    if not people.any():
+def pca_size(asked: int | None, people: Integers) -> int | None:
+    """Return how many components to keep, so that the scatter within people can be inverted."""
+    check_number("pca", asked, 1, whole=True, optional=True)
+    most = len(people) - int(people.max()) - 1
+    if people.any() and not most:
         raise DataError(
-            "Fisher's directions cannot come from one class. Train on at least two people."
+            "Fisherfaces need the scatter within people, and each has only one image. "
+            "Train on two or more of each, or use --method rlda."
         )
-    points = pca.fit_transform(rows)
-    if not points.size:
-        return pca.spectrum_, np.empty((0, 0))
-    return fisher_directions(points, people, ridge)
+    return min(asked or most, most) or None

@@ -7,12 +7,19 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenfaces._linalg.eigen import fix_signs
-from eigenfaces._linalg.products import center_products, check_side, inner_products, squared_lengths
+from eigenfaces._linalg.products import (
+    center_products,
+    check_side,
+    inner_products,
+    squared_lengths,
+    unit_rows,
+)
 from eigenfaces.arrays import slices
 from eigenfaces.choices import KERNELS, check_choice
 from eigenfaces.errors import UsageError
 from eigenfaces.estimator import check_number
 from eigenfaces.kl import Projection
+from eigenfaces.methods.fisher import fisher_directions, pca_size
 from eigenfaces.progress import quietly, track
 
 if TYPE_CHECKING:
@@ -34,8 +41,8 @@ class KernelKL(Projection):
     ----------
     n_components, energy, skip, center, solver
         As for `KL`.
-    kernel : "rbf" or "poly"
-        exp(-gamma |y - x|²), or (gamma y·x + 1) to the power `degree`.
+    kernel : "rbf", "poly" or "linear"
+        exp(-gamma |y - x|²), (gamma y·x + 1) to the power `degree`, or y·x.
     gamma : float, optional
         By default, 1 over the samples' mean squared distance (rbf) or mean squared length (poly).
     degree : int
@@ -76,7 +83,7 @@ class KernelKL(Projection):
         self.degree = degree
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        self.fit_transform(X)
+        self.fit_transform(X, y)
         return self
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None, **more: Any) -> Floats:
@@ -117,6 +124,8 @@ class KernelKL(Projection):
 
     def _kernel_values(self, products: Floats, lengths: Floats) -> Floats:
         """Turn each y·x into k(y, x), in place, given each y·y."""
+        if self.kernel == "linear":
+            return products
         if self.kernel == "poly":
             products *= self.gamma_
             products += 1
@@ -130,3 +139,65 @@ class KernelKL(Projection):
         products += self.lengths_
         products *= -self.gamma_
         return np.exp(products, out=products)
+
+
+class KernelFisher(KernelKL):
+    """Kernel Fisherfaces: `Fisherfaces`, with `KernelKL` in place of PCA.
+
+    With the linear kernel, it is `Fisherfaces`.
+
+    Parameters
+    ----------
+    n_components, energy, skip, center, kernel, gamma, degree
+        As for `KernelKL`.
+    pca : int, optional
+        As for `Fisherfaces`.
+
+    References
+    ----------
+    Yang (2002), Kernel eigenfaces vs. kernel Fisherfaces, IEEE Face and Gesture Recognition.
+    """
+
+    title = "kernel Fisherfaces"
+    needs_labels = True
+    stored = (*KernelKL.stored, "pca")  # type: ignore[assignment]
+
+    def __init__(
+        self,
+        n_components: int | None = None,
+        *,
+        energy: float | None = None,
+        skip: int = 0,
+        center: bool = True,
+        kernel: str = "rbf",
+        gamma: float | None = None,
+        degree: int = 3,
+        pca: int | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.energy = energy
+        self.skip = skip
+        self.center = center
+        self.kernel = kernel
+        self.gamma = gamma
+        self.degree = degree
+        self.pca = pca
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None, **more: Any) -> Floats:
+        rows = self._rows(X, fitting=True)
+        people = self._classes(y, len(rows))[1]
+        first = KernelKL(
+            pca_size(self.pca, people),
+            center=self.center,
+            kernel=self.kernel,
+            gamma=self.gamma,
+            degree=self.degree,
+        )
+        points = first.fit_transform(rows)
+        for name in KernelKL.stored:
+            setattr(self, f"{name}_", getattr(first, f"{name}_"))
+        spectrum, axes = fisher_directions(points, people, 0)
+        mixing = unit_rows(axes[self._keep(spectrum)])
+        fix_signs(mixing)
+        self.weights_, self.pca_ = first.weights_ @ mixing.T, first.n_components_
+        return np.asarray(points @ mixing[self.skip :].T)

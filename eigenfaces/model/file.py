@@ -23,7 +23,7 @@ from eigenfaces.model.model import Model
 from eigenfaces.model.thresholds import Thresholds
 from eigenfaces.recogniser import Recogniser
 from eigenfaces.spectrum import Spectrum
-from eigenfaces.steps import OPTION_DEFAULTS, OPTIONS, SET_BY_THE_CHAIN, name_of, params_of
+from eigenfaces.steps import OPTION_DEFAULTS, OPTIONS, name_of, params_of
 
 FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 6 * MAX_SET_PIXELS  # The gallery at one byte a pixel, a full basis at four.
@@ -43,7 +43,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
         f"{role}.{name}": value.item() if isinstance(value, np.generic) else value
         for role, step in steps.items()
         for name, value in params_of(step).items()
-        if name not in SET_BY_THE_CHAIN
+        if name not in ("n_components", "energy", "solver")  # The arrays show what came of these.
     }
     arrays: dict[str, Any] = {
         _VERSION_KEY: FORMAT_VERSION,
@@ -60,7 +60,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "method_arrays": np.array(method.stored, str),
         **{name: getattr(method, f"{name}_") for name in method.stored},
         "projections": model.projections,
-        "spread": model.recogniser.classifier_.scale_,
+        "spread": model.recogniser.nearest().scale_,
         "images": gallery.images,
         "labels": gallery.labels.astype(str),
         "names": gallery.names,
@@ -137,7 +137,9 @@ def _migrated(values: dict[str, Any], version: int) -> dict[str, Any]:
         values["eigenvalues_rest"] = 0.0
     if version < 3:  # Today's defaults were its constants, and its "fisherfaces" had a ridge.
         values["method"] = {"fisherfaces": "rlda"}.get(values["method"], values["method"])
-        values |= {"classifier": "nearest", "parameters": "{}"}
+        values |= {"classifier": "nearest", "parameters": "{}", "normalize": False}
+        if "samples" in values:  # A kernel model that kept the mean in had no use for these.
+            values.setdefault("column_sums", np.zeros(len(values["samples"])))
     return values
 
 
@@ -197,5 +199,6 @@ def _recogniser(values: dict[str, Any], gallery: FaceSet) -> Recogniser:
     recogniser.features_, recogniser.method_, recogniser.classifier_ = features, method, classifier
     recogniser.dims_, recogniser.width_ = values["dims"], values["projections"].shape[1]
     recogniser.image_shape_ = gallery.images.shape[1:]
-    classifier.scale_ = values["spread"]
+    if values["classifier"] == "nearest":
+        classifier.scale_ = values["spread"]
     return recogniser.with_gallery(values["projections"], gallery.person_numbers)

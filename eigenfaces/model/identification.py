@@ -50,18 +50,26 @@ def identify(
     if top < 1:
         raise UsageError(f"--top must be 1 or more, not {top}.")
     limit = match_distance(model, false_accept)
-    labels, classifier = model.gallery.labels.tolist(), model.recogniser.classifier_
+    labels, nearest = model.gallery.labels.tolist(), model.recogniser.nearest()
 
     results = []
     for some in track(slices(len(photos), _PHOTOS_AT_ONCE), "Identifying"):
         batch = photos.select(some)
-        distances = classifier.distances(model.project(batch))
+        probes = model.project(batch)
+        distances = nearest.distances(probes)
+        if nearest is model.recogniser.classifier_:
+            images = nearest.choose(distances, limit)
+        else:  # The classifier names a person, whose nearest image must still be near enough.
+            [named] = model.recogniser.sweep(probes, [model.dims])
+            images = np.where(
+                model.gallery.person_numbers == named[:, None], distances, np.inf
+            ).argmin(axis=1)
         are_faces = model.thresholds.face_check.are_faces(batch.images)
         for name, is_face, to_gallery, chosen in zip(
             batch.names.tolist(),
             are_faces,
             distances,
-            classifier.choose(distances, limit),
+            images,
             strict=True,
         ):
             candidates = _candidates(to_gallery, chosen, labels, top)
@@ -74,7 +82,7 @@ def match_distance(model: Model, false_accept: float | None = None) -> float:
     """Return the largest distance that counts as a match."""
     rate = model.false_accept if false_accept is None else parse_false_accept(false_accept)
     # A gallery image always matches itself, though a saved basis is rounded.
-    rounding = 1e-6 * float(model.recogniser.classifier_.distances(model.projections[:1]).mean())
+    rounding = 1e-6 * float(model.recogniser.nearest().distances(model.projections[:1]).mean())
     return max(model.thresholds.match_distance(rate), rounding)
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.arrays import Floats, Integers, Mask, grouped
+from eigenfaces.classifiers.nearest import NearestNeighbour
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import DataError
 from eigenfaces.experiments.sharing import SharedFits
@@ -45,6 +46,9 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
     fitted = _sample(np.flatnonzero(~enrolled), people)
     strangers = _spread(everyone, _MOST_STRANGERS)
     again = recogniser.but(dims=recogniser.dims_, energy=None)
+    if not isinstance(recogniser.classifier_, NearestNeighbour):  # Only distances are needed here.
+        features, method, _ = again.steps().values()
+        again = Recogniser(features=features, method=method, dims=recogniser.dims_)
     fits = SharedFits(again, gallery, [np.isin(everyone, fitted)]) if len(fitted) else None
 
     def to_nearest_other(fold: int) -> dict[int, float]:
@@ -58,7 +62,7 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
         except DataError:  # The people kept are too few to fit.
             return {}
         # The whole gallery is searched, as a stranger finds a nearer face among more.
-        to_gallery = without.with_gallery(points, people).classifier_.distances(points[left_out])
+        to_gallery = without.with_gallery(points, people).nearest().distances(points[left_out])
         to_gallery[people[left_out, None] == people] = np.inf
         return dict(zip(left_out.tolist(), to_gallery.min(axis=1).tolist(), strict=True))
 

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 def train(
     faces: FaceSet,
     *,
-    split: str | None = None,
+    split: Any = None,
     seed: int | None = None,
     false_accept: float = DEFAULT_FALSE_ACCEPT,
     **recogniser: Any,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.choices import METRICS
+from eigenfaces.choices import CORRUPTIONS, METRICS, is_auto
 from eigenfaces.datasets.duplicates import people_sharing_images
 from eigenfaces.errors import first_few
 from eigenfaces.estimator import defaults_of
@@ -16,10 +16,11 @@ from eigenfaces.steps import OPTION_DEFAULTS, OPTIONS, Step, is_ours, name_of, s
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
-    from eigenfaces.experiments.evaluation import Evaluation
+    from eigenfaces.experiments.evaluation import Evaluation, Score
     from eigenfaces.experiments.experiment import Experiment
 
 _TUNING_NOTE = "the accurate recipe was tuned with test images of ORL, Yale A and Yale B in view"
+_UNUSED_BY_KERNEL = {"rbf": ["degree"], "linear": ["degree", "gamma"]}
 
 
 def dataset_record(faces: FaceSet) -> dict[str, object]:
@@ -50,26 +51,44 @@ def shared_images(faces: FaceSet) -> dict[str, str]:
     }
 
 
+def size_text(size: float) -> str:
+    return f"{size:g}" if size >= 1 else f"{100 * size:g}%"
+
+
+def case_text(experiment: Experiment, score: Score) -> str:
+    """Name a score's training size and level of corruption, where they are swept."""
+    parts = []
+    if size := score.train_size:
+        parts.append(counted(int(size), "image") if size >= 1 else size_text(size))
+    if experiment.corruption and experiment.sweeps_level:
+        parts.append(f"{experiment.corruption.kind} {score.level:g}")
+    return ", ".join(parts)
+
+
 def training_text(experiment: Experiment) -> str:
     """Which images the first split trains on."""
     rule = experiment.rule
-    size = counted(rule.numbers[-1], "image")
-    if rule.sweeps_size:
-        size = f"{rule.numbers[0]} to {size}"
+    first, last = rule.numbers[0], rule.numbers[-1]
+    if len(rule.numbers) == last - first + 1 > 1:
+        size = f"{first} to {last} images"
+    else:
+        noun = "of the images" if last < 1 else "image" if last == 1 else "images"
+        size = f"{', '.join(map(size_text, rule.numbers))} {noun}"
     text = {
         "first": f"each person's first {size}",
         "random": f"{size} of each person, drawn with seed {experiment.seed}",
         "odd": "each person's odd images",
-        "kfold": f"all but one of {rule.numbers[0]} folds, drawn with seed {experiment.seed}",
+        "kfold": f"all but one of {first} folds, drawn with seed {experiment.seed}",
         "loo": "all images but one",
         "files": f"the images listed in {rule.text}",
+        "given": "the images that were given",
         "all": "every image",
     }[rule.kind]
     return text if rule.sweeps_size else f"{text} ({experiment.splits[0].trains.sum()})"
 
 
 def protocol_text(experiment: Experiment) -> str:
-    first, n_splits = experiment.splits[0], len(experiment.splits)
+    first, n_splits = experiment.splits[0], experiment.n_splits
     n_test = first.tests.sum()
     if experiment.fitted:
         return f"a model that holds {first.trains.sum()} images, tested on {n_test} others"
@@ -107,7 +126,7 @@ def settings_record(steps: Mapping[str, Step]) -> dict[str, object]:
 def recogniser_text(steps: Mapping[str, Step]) -> str:
     features, method, classifier = steps.values()
     text = _step_text(method)
-    if name_of("features", features) != "pixels":
+    if name_of("features", features) != "pixels" or features.normalize:
         text += f" of {_step_text(features)}"
     if is_ours(method) and hasattr(method, "center"):
         text += f", mean {'removed' if method.center else 'kept in'}"
@@ -125,11 +144,11 @@ def _step_text(step: Step) -> str:
     """Name a step with its parameters: all of ours, and of another's those that were changed."""
     settings = settings_of(step)
     if is_ours(step):
-        unused = ("skip", "center", "degree" if settings.get("kernel") == "rbf" else "")
+        unused = ["skip", "center", *_UNUSED_BY_KERNEL.get(settings.get("kernel", ""), ())]
         shown = {
             name: "auto" if value is None else value
             for name, value in settings.items()
-            if name not in unused
+            if name not in unused and (name != "normalize" or value)
         }
     else:
         defaults = defaults_of(type(step))
@@ -153,6 +172,9 @@ def heading(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, str]:
     """The lines above a result. `sets` are the data as it was read, then any test data."""
     lines = dict(zip(("Data", "Test data"), map(dataset_text, sets), strict=False))
     lines["Protocol"] = protocol_text(evaluation.experiment)
+    if corruption := evaluation.experiment.corruption:
+        levels = ", ".join(f"{level:g}" for level in corruption.levels)
+        lines["Spoiled"] = f"test images only; {CORRUPTIONS[corruption.kind][0]}: {levels}"
     lines["Method"] = recogniser_text(evaluation.steps)
     return lines
 
@@ -169,11 +191,14 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
         lines["Left out"] = ", and ".join(parts)
     if n_duplicates := evaluation.n_duplicates:
         copies = counted(n_duplicates, "test image")
-        if (n_splits := len(evaluation.experiment.splits)) > 1:
+        if (n_splits := evaluation.experiment.n_splits) > 1:
             copies = f"over all {n_splits} splits, {copies}"
         lines["Duplicates"] = f"{copies} identical to a training image, which flatters the rate"
     lines |= shared_images(evaluation.experiment.faces)
-    if any(score.dims_differ for score in evaluation.scores):
+    if is_auto(evaluation.recogniser.dims) and not evaluation.experiment.fitted:
+        median = "; the median is shown" if evaluation.experiment.n_splits > 1 else ""
+        lines["Dims"] = f"chosen by cross-validation in each split's training images{median}"
+    elif any(score.dims_differ for score in evaluation.scores):
         lines["Dims"] = "where the splits keep different numbers of dims, the median is shown"
     if any(is_ours(step) and step.is_tuned for step in evaluation.steps.values()):
         lines["Note"] = _TUNING_NOTE
@@ -187,12 +212,13 @@ def document(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, Any]:
         "split": experiment.rule.text,
         "repeats": experiment.repeats,
         "seed": experiment.seed,
+        "corrupt": experiment.corruption and experiment.corruption.kind,
     }
     return {
         "dataset": dataset_record(sets[0]),
         "test_dataset": dataset_record(sets[1]) if sets[1:] else None,
         "settings": protocol | settings_record(evaluation.steps),
-        "splits": len(experiment.splits),
+        "splits": experiment.n_splits,
         "train_images": int(experiment.splits[0].trains.sum()),
         "duplicates_across_split": evaluation.n_duplicates,
         "left_out": {

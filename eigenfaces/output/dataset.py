@@ -58,7 +58,12 @@ def dataset_printout(faces: FaceSet) -> Printout:
         {"image": name, "person": person} for name, person in zip(names, labels, strict=True)
     ]
     return Printout(
-        [facts(summary | caveats), people.lines(_LINES), reasons, copies.lines(_LINES)],
+        [
+            facts(summary | caveats),
+            [people._replace(most_rows=_LINES)],
+            reasons,
+            [copies._replace(most_rows=_LINES)],
+        ],
         records,
         document,
         caveats=caveats,

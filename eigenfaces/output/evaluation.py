@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.evaluation import Evaluation, Score
+    from eigenfaces.experiments.experiment import Experiment
 
 _ROWS_ON_A_SCREEN = 20
 
@@ -36,11 +37,12 @@ def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout
         )
     caveats = conditions.caveats(evaluation)
     heading = facts(conditions.heading(evaluation, sets) | caveats)
-    return Printout([heading, table.lines(), notes], records, document, caveats=caveats)
+    return Printout([heading, [table], notes], records, document, caveats=caveats)
 
 
 def score_record(score: Score) -> dict[str, object]:
     record: dict[str, object] = {} if score.train_size is None else {"train_size": score.train_size}
+    record |= {} if score.level is None else {"level": score.level}
     record |= {
         "dims": score.dims,
         "correct": score.correct,
@@ -73,13 +75,20 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
     """Return the rows that fit a screen, and what must be said about them."""
     scores, notes = evaluation.scores, []
     the_rest = " --format csv or json gives them all." if for_terminal else ""
-    if evaluation.experiment.rule.sweeps_size:
-        shown, best = [max(its, key=lambda score: score.rate) for its in evaluation.by_size], None
+    experiment, best = evaluation.experiment, None
+    if experiment.sweeps_level:
+        shown = [its[-1] for its in evaluation.curves]
+        if len(shown) < len(scores):
+            notes.append(f"Each level shows the largest dims.{the_rest}")
+    elif experiment.rule.sweeps_size:
+        shown = [max(its, key=lambda score: score.rate) for its in evaluation.curves]
         if len(shown) < len(scores):
             notes.append(
                 "Each size shows its best dims, picked on the test set, so the rates are "
                 f"optimistic.{the_rest}"
             )
+        if any(map(evaluation.is_at_edge, shown)):
+            notes.append("Some lie at the edge of the sweep, so a wider one may do better.")
     else:
         best = evaluation.best if len(scores) > 1 else None
         stride = _stride(len(scores))
@@ -95,7 +104,9 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
             )
         if best:
             notes.append("The best row was picked on the test set, so its rate is optimistic.")
-    return _table(shown, best), notes
+        if best and evaluation.is_at_edge(best):
+            notes.append("It lies at the edge of the sweep, so a wider one may do better.")
+    return _table(experiment, shown, best), notes
 
 
 def _stride(n_rows: int) -> int:
@@ -103,10 +114,16 @@ def _stride(n_rows: int) -> int:
     return next(stride for stride in strides if n_rows <= stride * _ROWS_ON_A_SCREEN)
 
 
-def _table(scores: Sequence[Score], best: Score | None) -> Table:
+def _table(experiment: Experiment, scores: Sequence[Score], best: Score | None) -> Table:
     rows = []
     for score in scores:
-        size = {} if score.train_size is None else {"images each": str(score.train_size)}
+        size = (
+            {}
+            if score.train_size is None
+            else {"images each": conditions.size_text(score.train_size)}
+        )
+        if experiment.corruption and experiment.sweeps_level:
+            size[experiment.corruption.kind] = f"{score.level:g}"
         kept = {"dims": str(score.dims)}
         kept |= {} if score.energy is None else {"energy": energy_share(score.energy)}
         rows.append(size | kept | rate_cells(score) | {"": "best" if score is best else ""})

@@ -1,4 +1,4 @@
-"""The three forms in which a result is printed: text for people, CSV and JSON for programs."""
+"""The forms in which a result is printed: for people, for programs and for papers."""
 
 import codecs
 import csv
@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, BinaryIO, NamedTuple
 
-from eigenfaces.output.text import printable
+from eigenfaces.output.text import Paragraph, Table, printable
 
 Row = Iterable[object]
 
@@ -16,7 +16,7 @@ _FORMULA_MARKS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
 
 
 class Printout(NamedTuple):
-    paragraphs: Sequence[Sequence[str]]  # the text, as groups of lines
+    paragraphs: Sequence[Paragraph]  # the text, as groups of lines and tables
     records: Sequence[Mapping[Any, object]]  # the CSV rows, keyed by column
     document: Mapping[str, Any]  # the JSON object
     columns: Sequence[str] = ()  # the CSV header, if it is not the records' keys
@@ -33,10 +33,24 @@ class Printout(NamedTuple):
             header = self.columns or self.records[0]
             _write_rows(text, header, (record.values() for record in self.records))
             return text.getvalue()
-        return (
-            "\n\n".join("\n".join(map(printable, lines)) for lines in self.paragraphs if lines)
-            + "\n"
+        paragraphs, lay_out = self.paragraphs, _plain
+        if output_format != "table":
+            from eigenfaces.output import markup
+
+            lay_out = markup.latex if output_format == "latex" else markup.markdown
+            if not any(isinstance(part, Table) for parts in paragraphs for part in parts):
+                rows = [{key: str(value) for key, value in r.items()} for r in self.records]
+                paragraphs = [*paragraphs, [Table.of(rows)]]
+        texts = (
+            "\n".join(
+                line
+                for part in parts
+                if isinstance(part, str) or part.header or part.rows
+                for line in lay_out(part)
+            ).strip("\n")
+            for parts in paragraphs
         )
+        return "\n\n".join(filter(None, texts)) + "\n"
 
     def write(self, output_format: str, file: BinaryIO) -> None:
         encoding = "utf-8-sig" if output_format == "csv" else "utf-8"
@@ -46,6 +60,10 @@ class Printout(NamedTuple):
 def write_csv(header: Row, rows: Iterable[Row], file: BinaryIO) -> None:
     """Write UTF-8 with a BOM, without which Excel garbles Chinese names."""
     _write_rows(codecs.getwriter("utf-8-sig")(file, "backslashreplace"), header, rows)
+
+
+def _plain(part: str | Table) -> list[str]:
+    return list(map(printable, [part] if isinstance(part, str) else part.lines()))
 
 
 def _write_rows(text: io.StringIO | codecs.StreamWriter, header: Row, rows: Iterable[Row]) -> None:

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from eigenfaces.model.identification import Identification
 from eigenfaces.model.reconstruction import Reconstruction
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import Table, measured
+from eigenfaces.output.text import Paragraph, Table, measured
 
 
 def reconstruction_printout(results: Sequence[Reconstruction]) -> Printout:
     records: list[dict[str, object]] = []
-    paragraphs = []
+    paragraphs: list[Paragraph] = []
     for result in results:
         steps = list(
             zip(
@@ -29,8 +29,8 @@ def reconstruction_printout(results: Sequence[Reconstruction]) -> Printout:
             for dims, squared, rms in steps
         ]
         rows = [[str(dims), f"{squared:,.0f}", f"{rms:.2f}"] for dims, squared, rms in steps]
-        lines = Table(["dims", "squared error", "RMS, in grey levels"], rows).lines()
-        paragraphs.append([face_title(result), *lines])
+        table = Table(["dims", "squared error", "RMS, in grey levels"], rows)
+        paragraphs.append([face_title(result), table])
     return Printout(paragraphs, records, {"results": records})
 
 
@@ -65,6 +65,4 @@ def identification_printout(
         f"set to let in at most {false_accept * 100:g}% of strangers' photos.",
     ]
     document = {"false_accept": false_accept, "match_distance": match_distance, "results": entries}
-    return Printout(
-        [Table(header, rows, {*header[:3], *ranks}).lines(), summary], records, document
-    )
+    return Printout([[Table(header, rows, {*header[:3], *ranks})], summary], records, document)

@@ -1,7 +1,7 @@
 """Plots, drawn without pyplot so that no window or global state is involved."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import BinaryIO, Literal
 
 import matplotlib
@@ -14,9 +14,12 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from eigenfaces.choices import CORRUPTIONS
 from eigenfaces.datasets.names import is_chinese
 from eigenfaces.experiments.evaluation import Evaluation, Score
+from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.model.model import Model
+from eigenfaces.output.conditions import size_text
 from eigenfaces.output.sheets import drawable
 from eigenfaces.output.text import printable
 from eigenfaces.spectrum import Spectrum
@@ -25,30 +28,59 @@ BLUE, ORANGE = "#1f5fa8", "#c8551b"
 
 
 def rate_plot(evaluation: Evaluation) -> Figure:
+    scores, best, sizes = evaluation.scores, evaluation.best, evaluation.curves
+    if evaluation.experiment.sweeps_level or len(sizes) == len(scores) > 1:
+        return trend_plot(evaluation.experiment, {"": [its[-1] for its in sizes]})
     figure, axes = new_plot()
-    scores, best = evaluation.scores, evaluation.best
-    sizes = evaluation.by_size
-    if len(sizes) == len(scores) > 1:
-        _curve(axes, [score.train_size or 0 for score in scores], scores)
-        axes.set_xlabel("Training images of each person")
-    elif len(sizes) > 1:
+    if len(sizes) > 1:
         colours = matplotlib.colormaps["viridis"](np.linspace(0.9, 0, len(sizes)))
         for its, colour in zip(sizes, colours, strict=True):
             dims, rates = [score.dims for score in its], [score.rate for score in its]
-            axes.plot(dims, rates, ".-", ms=3, color=colour, label=str(its[0].train_size))
+            axes.plot(
+                dims, rates, ".-", ms=3, color=colour, label=size_text(its[0].train_size or 0)
+            )
         figure.legend(title="Training images\nof each person", loc="outside right center")
-        axes.set_xlabel("Dimensions kept")
     else:
-        _curve(axes, [score.dims for score in scores], scores)
+        _curve(axes, [score.dims for score in scores], scores).set_label(_spread(best))
         if len(scores) > 1:
             caption = f"best, picked on the test set: {best.rate:.1%} at {best.dims} dims"
             axes.plot(best.dims, best.rate, "o", color=ORANGE, label=caption)
-        axes.set_xlabel("Dimensions kept")
-    if len(sizes) in (1, len(scores)):
         axes.legend(loc="lower right")
-    axes.set_ylabel("Recognition rate")
+    axes.set(xlabel="Dimensions kept", ylabel="Recognition rate")
     rates_up(axes)
     count_along(axes)
+    return figure
+
+
+def trend_plot(experiment: Experiment, recognisers: Mapping[str, Sequence[Score]]) -> Figure:
+    """The rates against the level of corruption if that is swept, or else the training size."""
+    corruption = experiment.corruption if experiment.sweeps_level else None
+    lines: dict[str, list[Score]] = {}
+    for name, scores in recognisers.items():
+        for score in scores:
+            size = (
+                f"train on {size_text(score.train_size)}" if corruption and score.train_size else ""
+            )
+            lines.setdefault(", ".join(filter(None, [name, size])), []).append(score)
+
+    figure, axes = new_plot(8, 5.4 if corruption else 4.5)
+    figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.97))
+    for number, scores in enumerate(lines.values()):
+        places = [(score.level if corruption else score.train_size) or 0 for score in scores]
+        _curve(axes, places, scores, f"{marker_of(number)}-", f"C{number}")
+    if any(lines):
+        name_legend(figure, list(axes.lines), list(lines), "outside right center", longest=40)
+    axes.set_ylabel(f"Recognition rate, with the\n{_spread(scores[0])}")
+    rates_up(axes)
+    count_along(axes)
+    if not all(float(place).is_integer() for place in places):
+        axes.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
+    if corruption:
+        axes.set_xlabel(CORRUPTIONS[corruption.kind][0].capitalize())
+        _sample_faces(axes, experiment)
+    else:
+        shares = "Share of each person's images that train"
+        axes.set_xlabel(shares if places[0] < 1 else "Training images of each person")
     return figure
 
 
@@ -161,11 +193,12 @@ def name_legend(
     names: Sequence[str],
     place: Literal["outside right center", "outside upper center"],
     across: int = 1,
+    longest: int = 16,
 ) -> None:
     # The names go in afterwards, as matplotlib would drop one that begins with an underscore.
     legend = figure.legend(marks, ["name"] * len(names), loc=place, ncols=across)
     for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set(text=label(name), parse_math=False)
+        text.set(text=label(name, longest), parse_math=False)
 
 
 def rates_up(axes: Axes) -> None:
@@ -185,11 +218,30 @@ def label(name: str, longest: int = 16) -> str:
     return name if len(name) <= longest else f"{name[: longest - 1]}…"
 
 
-def _curve(axes: Axes, places: Sequence[int], scores: Sequence[Score]) -> None:
-    axes.plot(places, [score.rate for score in scores], ".-", color=BLUE)
+def _curve(
+    axes: Axes,
+    places: Sequence[float],
+    scores: Sequence[Score],
+    style: str = ".-",
+    colour: str = BLUE,
+) -> Artist:
+    """Draw the rates, and return the band that shows how sure they are."""
+    axes.plot(places, [score.rate for score in scores], style, color=colour)
     low, high = np.transpose([score.error_bar for score in scores])
-    caption = "95% interval" if scores[0].interval else "standard deviation of the splits"
     if len(scores) == 1:
-        axes.vlines(places, low, high, color=BLUE, alpha=0.4, label=caption)
-    else:
-        axes.fill_between(places, low, high, color=BLUE, alpha=0.12, linewidth=0, label=caption)
+        return axes.vlines(places, low, high, color=colour, alpha=0.4)
+    return axes.fill_between(places, low, high, color=colour, alpha=0.12, linewidth=0)
+
+
+def _spread(score: Score) -> str:
+    return "95% interval" if score.interval else "standard deviation of the splits"
+
+
+def _sample_faces(axes: Axes, experiment: Experiment) -> None:
+    """Show one test image above the plot, at up to eight of the levels."""
+    splits = experiment.splits[:: experiment.n_splits]
+    shown = np.unique(np.linspace(0, len(splits) - 1, 8).round().astype(int))
+    for place, split in enumerate(splits[index] for index in shown):
+        tile = axes.inset_axes((place / len(shown), 1.1, 0.95 / len(shown), 0.26))
+        tile.imshow(experiment.faces.images[split.test[0]], cmap="gray", vmin=0, vmax=255)
+        tile.set(xticks=[], yticks=[], xlabel=f"{split.level:g}")

@@ -56,7 +56,7 @@ def _experiment(study: Study, sets: list[FaceSet]) -> Iterator[html.Html]:
 def _basis(study: Study) -> Iterator[html.Html]:
     model = study.model
     tiles = basis_tiles(model, min(2 * _TILES_ACROSS - 1, model.dims))
-    of_first = " of the first split" if len(study.evaluation.experiment.splits) > 1 else ""
+    of_first = " of the first split" if study.evaluation.experiment.n_splits > 1 else ""
     yield html.section(
         "Mean face and basis",
         html.text(

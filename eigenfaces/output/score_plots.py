@@ -1,22 +1,19 @@
-"""Plots of the closer looks at a recogniser, and of comparisons."""
+"""Plots of the closer looks at a recogniser."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from eigenfaces.experiments.analysis import Analysis, Curve
-from eigenfaces.experiments.comparison import Entry
-from eigenfaces.experiments.evaluation import Evaluation
 from eigenfaces.output.plots import (
     BLUE,
     ORANGE,
     count_along,
-    marker_of,
     name_ticks,
     new_plot,
     rates_up,
@@ -117,46 +114,6 @@ def open_set_plot(analysis: Analysis) -> Figure:
     figure, axes = _curve_plot(analysis.open_set)
     axes.set(title="Open-set identification", xlabel="Strangers let in")
     axes.set_ylabel("Known faces named rightly")
-    return figure
-
-
-def comparison_plot(entries: Sequence[Entry]) -> Figure:
-    figure, axes = new_plot(7, 1.4 + 0.4 * len(entries))
-    for row, entry in enumerate(entries):
-        score = entry.score
-        axes.plot(score.error_bar, [row, row], color=BLUE)
-        axes.plot(score.rate if score.interval else score.mean, row, "o", color=BLUE)
-    name_ticks(axes.yaxis, [entry.name for entry in entries], size=10, longest=40)
-    spread = "its 95% interval" if entries[0].score.interval else "the splits' standard deviation"
-    axes.set(xlabel=f"Recognition rate, with {spread}", ylim=(len(entries) - 0.5, -0.5))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.grid(axis="x", alpha=0.3)
-    return figure
-
-
-def curves_plot(curves: Mapping[str, Evaluation]) -> Figure:
-    figure, axes = new_plot(8, 4.5)
-    for place, (name, evaluation) in enumerate(curves.items()):
-        dims, rates = zip(*((score.dims, score.rate) for score in evaluation.scores), strict=True)
-        if not getattr(evaluation.steps["method"], "keeps_all", False):
-            style, stride = f"{marker_of(place)}-", math.ceil(len(dims) / 12)
-            axes.plot(
-                dims,
-                rates,
-                style,
-                ms=4,
-                markevery=stride,
-                color=f"C{place}",
-                label=name.replace("$", r"\$"),
-            )
-        else:
-            axes.axhline(
-                rates[0], linestyle="--", color=f"C{place}", label=name.replace("$", r"\$")
-            )
-    figure.legend(loc="outside right center")
-    axes.set(xlabel="Dimensions kept", ylabel="Recognition rate")
-    rates_up(axes)
-    count_along(axes)
     return figure
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from eigenfaces.output import conditions
 from eigenfaces.output.evaluation import score_record
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import Table, facts
+from eigenfaces.output.text import Paragraph, Table, facts
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
@@ -36,7 +36,11 @@ def scores_printout(name: str, analysis: Analysis, sets: list[FaceSet]) -> Print
     heading = facts(conditions.heading(evaluation, sets) | caveats | overall)
     document = conditions.document(evaluation, sets) | {"results": [score_record(score)]}
     document |= {name.replace("-", "_"): numbers.records, **numbers.extras}
-    paragraphs = [heading, [numbers.summary], numbers.table.lines(_MOST_ROWS)]
+    paragraphs: list[Paragraph] = [
+        heading,
+        [numbers.summary],
+        [numbers.table._replace(most_rows=_MOST_ROWS)],
+    ]
     return Printout(paragraphs, numbers.records, document, numbers.columns, caveats)
 
 

@@ -14,24 +14,32 @@ def facts(values: Mapping[str, str]) -> list[str]:
 
 
 class Table(NamedTuple):
-    header: Sequence[str]
+    header: Sequence[str]  # A matrix has none.
     rows: Sequence[Sequence[str]]
     words: Container[str] = ()  # the headings of the columns that are aligned on the left
+    most_rows: int | None = None  # on a terminal
 
     @classmethod
-    def of(cls, rows: Sequence[Mapping[str, str]], words: Container[str] = ()) -> "Table":
-        return cls(list(rows[0]) if rows else [], [list(row.values()) for row in rows], words)
+    def of(
+        cls, rows: Sequence[Mapping[str, str]], words: Container[str] = (), most: int | None = None
+    ) -> "Table":
+        header = list(rows[0]) if rows else []
+        return cls(header, [list(row.values()) for row in rows], words, most)
 
-    def lines(self, most_rows: int | None = None) -> list[str]:
-        columns = []
-        for column in zip(self.header, *self.rows[:most_rows], strict=True):
+    def lines(self) -> list[str]:
+        shown, columns = self.rows[: self.most_rows], []
+        for column in zip(*filter(None, [self.header]), *shown, strict=True):
             width, on_left = max(map(_width, column)), column[0] in self.words
             pads = [(cell, " " * (width - _width(cell))) for cell in column]
             columns.append([cell + pad if on_left else pad + cell for cell, pad in pads])
-        lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
-        if n_more := len(self.rows) - len(self.rows[:most_rows]):
+        indent = "" if self.header else "  "
+        lines = [indent + "  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+        if n_more := len(self.rows) - len(shown):
             lines.append(f".. and {n_more} more; --format json gives them all.")
         return lines
+
+
+Paragraph = Sequence[str | Table]
 
 
 def energy_share(fraction: float) -> str:

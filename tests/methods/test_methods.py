@@ -3,7 +3,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
@@ -149,7 +149,8 @@ def test_features_of_odd_and_blank_images_are_finite(features, shape):
     images[0] = 0
     labels = np.array(list("aabb"))
     model = train(FaceSet(images, labels, labels), features=features, method="none", split="all")
-    assert_array_equal(np.isfinite(model.projections) & (model.projections >= 0), True)
+    assert np.isfinite(model.projections).all()
+    assert (model.projections >= 0).all() or model.recogniser.features_.are_signed
 
 
 @pytest.mark.parametrize("metric", ["sqeuclidean", "cosine", "chi2"])

@@ -5,7 +5,16 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from eigenfaces import DataError, evaluate, evaluate_model, identify, load_model, save_model, train
+from eigenfaces import (
+    DataError,
+    UsageError,
+    evaluate,
+    evaluate_model,
+    identify,
+    load_model,
+    save_model,
+    train,
+)
 from eigenfaces.output.conditions import settings_record
 
 
@@ -96,3 +105,11 @@ def test_a_changed_byte_is_refused_or_harmless(tiny, saved):
         except DataError:
             continue
         assert identify(model, tiny, top=3) == expected
+
+
+def test_every_parameter_is_stored(tiny):
+    model = train(tiny, dims=4, set={"block": 2})
+    save_model(model, "blocks.npz")
+    assert load_model("blocks.npz").recogniser.classifier_.block == 2
+    with pytest.raises(UsageError, match="block"):
+        train(tiny, dims=5, set={"block": 2})

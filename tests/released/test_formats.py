@@ -14,6 +14,7 @@ from eigenfaces import (
     identify,
     load_compressed,
     load_model,
+    save_model,
     train,
 )
 from eigenfaces.applications.compression import file as compressed_file
@@ -61,3 +62,10 @@ def test_every_format_so_far_has_a_file_here():
 def test_compressed_format_1():
     with Image.open(HERE / "ramps-1.png") as as_restored_then:
         assert_array_equal(decompress(load_compressed(HERE / "ramps-1.klz")), as_restored_then)
+
+
+@pytest.mark.parametrize("method", ["none", "kernel"])
+def test_a_model_that_kept_the_mean_in_opens_and_saves(tiny, method):
+    model = load_model(HERE / f"model-2-{method}-uncentred.npz")
+    save_model(model, "again.npz")
+    assert load_model("again.npz").project(model.gallery) == pytest.approx(model.projections)

@@ -18,7 +18,7 @@ from eigenfaces.arrays import Pixels
 from eigenfaces.files import Writer
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.pictures import marked
-from eigenfaces.output.text import facts
+from eigenfaces.output.text import Paragraph, facts
 from eigenfaces.progress import quietly
 
 COMPONENT_FILES = r"component-\d+\.(png|tif)|composite\.png"
@@ -49,7 +49,7 @@ def bands_printout(result: BandKL, scene: Scene, folder: str, dims: int) -> Prin
         "matrix": result.covariance.tolist(),
         **matrices.spectrum_document(*spectrum),
     }
-    paragraphs = [facts(heading), covariance, matrices.spectrum_lines(*spectrum)]
+    paragraphs: list[Paragraph] = [facts(heading), covariance, [matrices.spectrum_table(*spectrum)]]
     return Printout(paragraphs, matrices.spectrum_records(*spectrum), document)
 
 

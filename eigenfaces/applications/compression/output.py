@@ -48,9 +48,7 @@ def compression_printout(
     ]
     record |= {f"psnr_{name.lower()}": _finite(each) for name, each in qualities.items()}
     curves = {"errors": {other.name: other.errors.tolist() for other in others}} if others else {}
-    return Printout(
-        [facts(lines), Table.of(rows, {"transform"}).lines()], [record], record | curves
-    )
+    return Printout([facts(lines), [Table.of(rows, {"transform"})]], [record], record | curves)
 
 
 def decompression_printout(coded: Compressed) -> Printout:

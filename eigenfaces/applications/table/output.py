@@ -12,7 +12,7 @@ from eigenfaces.applications.table.study import TableStudy
 from eigenfaces.applications.table.transform import KernelTable, TableKL
 from eigenfaces.files import Writer
 from eigenfaces.output.formats import Printout, write_csv
-from eigenfaces.output.text import Table, counted, energy_share, facts
+from eigenfaces.output.text import Paragraph, Table, counted, energy_share, facts
 
 _ROWS_IN_STEPS = 20
 
@@ -22,17 +22,20 @@ def table_printout(study: TableStudy, steps: bool) -> Printout:
     plain = study.transform if isinstance(study.transform, TableKL) else None
     axes = plain.axes if plain else None
 
-    paragraphs = [facts(_heading(study))]
+    paragraphs: list[Paragraph] = [facts(_heading(study))]
     if plain and steps:
         paragraphs += _steps(study, plain)
     elif plain:
         how = "as given" if plain.divisor is None else f"divided by {plain.divisor}"
         paragraphs.append([f"{_matrix_name(plain)}, {how}:", *matrix_lines(plain.matrix)])
-    paragraphs.append(matrices.spectrum_lines(spectrum, axes, None if plain else study.dims))
+    components: list[str | Table] = [
+        matrices.spectrum_table(spectrum, axes, None if plain else study.dims)
+    ]
+    paragraphs.append(components)
     if study.dims < len(spectrum.eigenvalues) or spectrum.rest:
         energy = energy_share(spectrum.energies()[study.dims - 1])
         error = number(spectrum.truncation_errors()[study.dims])
-        paragraphs[-1].append(
+        components.append(
             f"Keeping {study.dims}: {energy} of the energy, mean squared error {error}."
         )
 
@@ -101,12 +104,12 @@ def _matrix_name(plain: TableKL) -> str:
     return "Covariance matrix" if plain.centred else "Autocorrelation matrix"
 
 
-def _steps(study: TableStudy, plain: TableKL) -> list[list[str]]:
+def _steps(study: TableStudy, plain: TableKL) -> list[Paragraph]:
     steps = _textbook_steps(study, plain)
     return [[f"{index}. {title}", *lines] for index, (title, lines) in enumerate(steps, 1)]
 
 
-def _textbook_steps(study: TableStudy, plain: TableKL) -> Iterator[tuple[str, list[str]]]:
+def _textbook_steps(study: TableStudy, plain: TableKL) -> Iterator[tuple[str, Paragraph]]:
     samples, kept, x = study.sets[0].values, plain.axes[: study.dims], "x"
     if plain.mean is not None:
         yield "The samples x, one on each row", matrix_lines(samples, _ROWS_IN_STEPS)
@@ -180,7 +183,7 @@ def flat_records(directions: list[Record]) -> list[Record]:
 
 def class_paragraphs(
     study: TableStudy, directions: list[Record], steps: bool
-) -> Iterator[list[str]]:
+) -> Iterator[Paragraph]:
     assert study.classes
     training, classes = study.sets[0], study.classes
     sizes = np.bincount(training.class_of)
@@ -200,7 +203,7 @@ def class_paragraphs(
     for results in zip(*(each["results"] for each in directions), strict=True):
         cells = [f"{r['correct']} of {r['total']}, {r['error_rate']:.1%} wrong" for r in results]
         rows.append([results[0]["set"], *cells])
-    yield Table(["", *(each["name"] for each in directions)], rows, {""}).lines()
+    yield [Table(["", *(each["name"] for each in directions)], rows, {""})]
 
 
 def _rounded(values: list[float]) -> str:

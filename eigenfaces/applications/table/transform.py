@@ -93,13 +93,13 @@ def kernel_kl(
     dims: int | None = None,
     energy: float | None = None,
 ) -> KernelTable:
-    """Kernel KL with `"rbf"` or `"poly"`. By default `gamma` follows the samples' spread.
+    """Kernel KL with `"rbf"`, `"poly"` or `"linear"`. The default `gamma` suits the samples.
 
     Given the `dims` or the `energy` that will be used, smaller eigenvalues may be left unsolved.
     """
     rows = _checked(samples, ddof)
     if kernel not in KERNELS or not (gamma is None or 0 < gamma < np.inf):
-        raise UsageError("--kernel must be rbf or poly, and --gamma above 0.")
+        raise UsageError("--kernel must be rbf, poly or linear, and --gamma above 0.")
     if len(rows) > MAX_KERNEL_SAMPLES:
         raise DataError(f"--kernel takes at most {MAX_KERNEL_SAMPLES:,} samples. Use fewer.")
     # Distances ignore the origin, and lose fewer digits near it.

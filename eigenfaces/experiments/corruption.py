@@ -1,0 +1,92 @@
+"""Spoils test images, for robustness curves."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.random import RandomState  # Unlike default_rng, it draws alike in every version.
+
+from eigenfaces.arrays import Floats, Pixels, as_levels
+from eigenfaces.choices import Corruption
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.experiments.splits import Split
+from eigenfaces.progress import track
+
+
+def with_spoiled_tests(
+    faces: FaceSet, splits: list[Split], corruption: Corruption, seed: int
+) -> tuple[FaceSet, list[Split]]:
+    """Add a spoiled copy of each test image for each level, and have the splits test on those.
+
+    What happens to an image depends only on the seed and on its index, so every split and every
+    recogniser meets the same copies, and a higher level adds to a lower one.
+    """
+    is_tested = np.any([split.tests for split in splits], axis=0)
+    tested, n_levels = faces.select(is_tested), len(corruption.levels)
+    check_set_size(
+        "The set with its spoiled copies", len(faces) + n_levels * len(tested), faces.rows.shape[1]
+    )
+
+    def spoiled(index: int, level: float) -> Pixels:
+        draw = RandomState([seed % 2**32, index])
+        image = _KINDS[corruption.kind](faces.images[index], level, draw)
+        return as_levels(image, faces.images.dtype)
+
+    both, new_splits = faces, []
+    for number, level in enumerate(track(corruption.levels, "Spoiling")):
+        images = [spoiled(index, level) for index in np.flatnonzero(is_tested).tolist()]
+        both = both.followed_by(replace(tested, images=np.array(images)))
+        before, after = len(faces) + number * len(tested), (n_levels - number - 1) * len(tested)
+        new_splits += [
+            split._replace(
+                trains=np.pad(split.trains, (0, n_levels * len(tested))),
+                tests=np.pad(split.tests[is_tested], (before, after)),
+                level=level,
+            )
+            for split in splits
+        ]
+    return both, new_splits
+
+
+def _noise(image: Pixels, sigma: float, draw: RandomState) -> Floats:
+    return image + sigma * draw.standard_normal(image.shape)
+
+
+def _pixels(image: Pixels, share: float, draw: RandomState) -> Floats:
+    is_hit = draw.permutation(image.size).reshape(image.shape) < round(share * image.size)
+    return np.where(is_hit, draw.randint(0, 256, image.shape), image).astype(float)
+
+
+def _block(image: Pixels, share: float, draw: RandomState) -> Floats:
+    """Hide a rectangle of the image's own proportions behind an 8x8 pattern of random greys."""
+    height, width = (round(side * share**0.5) for side in image.shape)
+    top, left = (draw.random_sample(2) * (np.subtract(image.shape, (height, width)) + 1)).astype(
+        int
+    )
+    pattern, spoiled = draw.randint(0, 256, (8, 8)), image.astype(float)
+    cells = np.ix_(np.arange(height) * 8 // max(height, 1), np.arange(width) * 8 // max(width, 1))
+    spoiled[top : top + height, left : left + width] = pattern[cells]
+    return spoiled
+
+
+def _blur(image: Pixels, sigma: float, draw: RandomState) -> Floats:
+    from scipy.ndimage import gaussian_filter
+
+    return np.asarray(gaussian_filter(image.astype(float), sigma, mode="nearest"))
+
+
+def _shift(image: Pixels, distance: float, draw: RandomState) -> Floats:
+    """Move it up, down, left or right, and repeat the edge where it leaves a gap."""
+    axis, sign = draw.randint(2), draw.choice([-1, 1])
+    places = np.arange(image.shape[axis]) + sign * int(distance)
+    return np.asarray(image.take(places, axis, mode="clip"), float)
+
+
+_KINDS: dict[str, Callable[[Pixels, float, RandomState], Floats]] = {
+    "noise": _noise,
+    "pixels": _pixels,
+    "block": _block,
+    "blur": _blur,
+    "shift": _shift,
+}
