@@ -67,7 +67,7 @@ CORRUPTIONS = {
     "pixels": ("share of pixels set at random", 1),
     "block": ("share of the face hidden by a block", 1),
     "blur": ("sigma of the blur, in pixels", 100),
-    "shift": ("shift, in pixels", 1000),
+    "shift": ("shift, in whole pixels", 1000),
 }  # what a level is, and the highest
 MAX_DIMS = 100_000
 MAX_SPLITS = 20_000

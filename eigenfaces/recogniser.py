@@ -151,11 +151,9 @@ class Recogniser(Classifier):
         self.sweep_ = self.choose_dims(
             dims, self.energy, available, or_fewer=or_fewer or is_default
         )
-        if name_of("classifier", self.classifier_) == "lrc" and self.reduces_:
-            self._drop_dims_below(
-                int(np.bincount(people).max()) * available // points.shape[1] + 1,
-                or_fewer or is_default,
-            )
+        self.sweep_ = self.meaningful(
+            self.sweep_, people, points.shape[1] // available, or_fewer or is_default
+        )
         self.dims_ = self.sweep_[-1]
         self.width_ = max(points.shape[1] * self.dims_ // available, 1)
         return self._fit_classifier(points[:, : self.width_], y)
@@ -201,6 +199,7 @@ class Recogniser(Classifier):
 
     def with_gallery(self, points: Samples, labels: ArrayLike) -> Self:
         """Return a copy that chooses among other projected images. What was learned stays."""
+        self.meaningful([self.dims_], labels, self.width_ // self.dims_)
         other = copy(self)._fit_classifier(points, labels)
         if isinstance(self.classifier_, NearestNeighbour):
             other.classifier_.scale_ = self.classifier_.scale_
@@ -237,14 +236,19 @@ class Recogniser(Classifier):
                 ]
         return candidates[int(np.flatnonzero(n_right == n_right.max())[-1])]
 
-    def _drop_dims_below(self, fewest: int, or_fewer: bool) -> None:
-        if self.sweep_[-1 if or_fewer else 0] < fewest:
+    def meaningful(
+        self, sweep: list[int], people: ArrayLike, width: int, or_fewer: bool = False
+    ) -> list[int]:
+        """Refuse, or with `or_fewer` drop, the dims of `width` columns that are too few for LRC."""
+        if name_of("classifier", self.classifier_) != "lrc":
+            return sweep
+        fewest = int(np.unique(people, return_counts=True)[1].max()) // max(width, 1) + 1
+        if (dims := sweep[-1 if or_fewer else 0]) < fewest:
             raise DataError(
-                f"--classifier lrc means nothing in {self.sweep_[0]} dimensions, "
-                "as a person's images "
-                f"span them all. Use --dims {fewest} or more, or --method none."
+                f"--classifier lrc means nothing at {dims} dims, as one person's images span them "
+                f"all. Train with --dims {fewest} or more, or with a method that gives so many."
             )
-        self.sweep_ = [dims for dims in self.sweep_ if dims >= fewest]
+        return [dims for dims in sweep if dims >= fewest]
 
     def _fit_classifier(self, points: Samples, labels: ArrayLike) -> Self:
         self.points_, self.labels_ = points, np.asarray(labels)

@@ -95,19 +95,17 @@ def _solve(kernels: Floats, targets: Floats, C: float) -> tuple[Floats, Floats]:
         system[:, range(size), range(size)] += np.where(on_margin, ridge, 1)
         known[:, :size] = np.where(on_margin, t, C * t * inside)
         solution = np.linalg.solve(system, known[..., None])
-        weights[waiting], offsets[waiting] = solution[:, :size, 0], solution[:, size, 0]
+        a, to_margin = t * solution[:, :size, 0], t - (K @ solution[:, :size])[..., 0]
+        b = _offsets(solution[:, size, 0], a / C, t, to_margin)
+        weights[waiting], offsets[waiting] = t * a, b
 
-        a, gaps = (
-            t * solution[:, :size, 0],
-            t * (K @ solution[:, :size] + solution[:, size:])[..., 0] - 1,
-        )
+        gaps = t * (b[:, None] - to_margin)
         stays_inside = np.where(on_margin, a > C, inside & (gaps < 1e-9))
         joins = np.where(
             on_margin, (a > 0) & (a <= C), np.where(inside, gaps >= 1e-9, gaps < -1e-9) & (t != 0)
         )
-        goes_on = ((joins != on_margin) | (stays_inside != inside)).any(axis=1) | ~on_margin.any(
-            axis=1
-        )
+        goes_on = ((joins != on_margin) | (stays_inside != inside)).any(axis=1)
+        goes_on |= ~on_margin.any(axis=1) & ((t * inside).sum(axis=1) != 0)
         waiting, on_margin, inside = waiting[goes_on], joins[goes_on], stays_inside[goes_on]
         if not len(waiting):
             break
@@ -122,3 +120,16 @@ def _solve(kernels: Floats, targets: Floats, C: float) -> tuple[Floats, Floats]:
         weights[machine], offsets[machine] = 0, peer.intercept_[0]
         weights[machine, real[peer.support_]] = peer.dual_coef_[0]
     return weights, offsets
+
+
+def _offsets(solved: Floats, shares: Floats, targets: Floats, to_margin: Floats) -> Floats:
+    """Where every a is 0 or C, any b in an interval is optimal. Take its middle, as LIBSVM does."""
+    at_zero, at_most = (
+        np.abs(shares) < 1e-9 * shares.max(axis=1, keepdims=True),
+        np.abs(shares - 1) < 1e-9,
+    )
+    sides = np.where(at_most, targets, -targets)
+    lows = np.where(sides < 0, to_margin, -1e300).max(axis=1)
+    highs = np.where(sides > 0, to_margin, 1e300).min(axis=1)
+    is_open = (at_zero | at_most).all(axis=1) & (sides < 0).any(axis=1) & (sides > 0).any(axis=1)
+    return np.where(is_open, (lows + highs) / 2, solved)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eigenfaces.choices import parse_split
+from eigenfaces.choices import is_auto, parse_split
 from eigenfaces.cli.guard import guard
 from eigenfaces.cli.options import Data, Keywords, Protocol
 from eigenfaces.cli.outputs import note
@@ -25,6 +25,8 @@ def read_recogniser(keywords: Keywords, model: Model | None = None) -> Recognise
     """Return what the options ask for, or the model's, at the dims that they ask for."""
     from eigenfaces.recogniser import Recogniser
 
+    if model and is_auto(keywords["dims"]):
+        raise UsageError("--dims auto chooses while training. Give it to `train`, and not here.")
     if model:
         return model.recogniser.but(dims=keywords["dims"], energy=keywords["energy"])
     recogniser = Recogniser(**keywords)

@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.choices import AUTO, DEFAULT_STEPS, KERNELS, METRICS, PRESETS, STEPS, parse_setting
+from eigenfaces.choices import (
+    AUTO,
+    DEFAULT_STEPS,
+    KERNELS,
+    METRICS,
+    PRESETS,
+    STEPS,
+    is_auto,
+    parse_setting,
+)
 from eigenfaces.errors import UsageError
 from eigenfaces.estimator import defaults_of
 from eigenfaces.experiments import statistics
@@ -87,6 +96,8 @@ def compare(
     its values. Each keeps the largest of `dims`, or all it has if fewer, so nothing is picked on
     the test set unless the `best` is asked for. `curves` tries the default dims if none are given.
     """
+    if best and is_auto(shared.get("dims")):
+        raise UsageError("--best and --dims auto both pick the dims. Give only one.")
     experiment = plan_experiment(faces, test_faces, split, repeats, seed, corrupt)
     choices, shared = _choices(shared)
     if recognisers is None:
@@ -111,6 +122,9 @@ def compare(
     ]:
         if not any(key in (chain.set or {}) for _, chain, _ in chains):
             raise UsageError(f"None of the recognisers has the parameter {key!r}. Check --set.")
+    for key in {"metric", "neighbors"} & {*shared, *choices}:
+        if not any(key in chain.asked() for _, chain, _ in chains):
+            raise UsageError(f"None of the recognisers' classifiers takes --{key}. Leave it out.")
 
     entries: list[Entry] = []
     baselines: list[Score] = []

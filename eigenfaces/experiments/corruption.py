@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from zlib import crc32
 
 import numpy as np
 from numpy.random import RandomState  # Unlike default_rng, it draws alike in every version.
@@ -19,7 +20,7 @@ def with_spoiled_tests(
 ) -> tuple[FaceSet, list[Split]]:
     """Add a spoiled copy of each test image for each level, and have the splits test on those.
 
-    What happens to an image depends only on the seed and on its index, so every split and every
+    What happens to an image depends only on the seed and on its pixels, so every split and every
     recogniser meets the same copies, and a higher level adds to a lower one.
     """
     is_tested = np.any([split.tests for split in splits], axis=0)
@@ -29,7 +30,7 @@ def with_spoiled_tests(
     )
 
     def spoiled(index: int, level: float) -> Pixels:
-        draw = RandomState([seed % 2**32, index])
+        draw = RandomState([seed % 2**32, crc32(faces.images[index].tobytes())])
         image = _KINDS[corruption.kind](faces.images[index], level, draw)
         return as_levels(image, faces.images.dtype)
 

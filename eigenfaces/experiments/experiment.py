@@ -82,13 +82,16 @@ class Experiment(NamedTuple):
     ) -> tuple[list[Result], dict[str, Step]]:
         """Fit the recogniser afresh to each split, and score it on the test images' projections.
 
-        Return the scores, and the steps with every parameter that all the fits agree on.
+        Return the scores, and the steps with None for a parameter that the fits differ in.
         """
         if self.fitted:
             fitted, dims = copy(self.fitted), self.fitted.dims_
             limit = f"the model has {dims} dims. Ask for less, or train again with more --dims"
             fitted.sweep_ = fitted.choose_dims(
                 recogniser.dims, recogniser.energy, dims, or_fewer=or_fewer, limit=limit
+            )
+            fitted.sweep_ = fitted.meaningful(
+                fitted.sweep_, fitted.labels_, fitted.width_ // dims, recogniser.dims is None
             )
             images = self.faces.images
             return [
@@ -105,8 +108,13 @@ class Experiment(NamedTuple):
             return score(split, fitted, probes)
 
         scores, method = fits.do_each(run_split, self.splits, "Splits"), fits.steps["method"]
-        if is_ours(method) and all(each == settings[0] for each in settings):
-            method = new_step(method, {name: settings[0][name] for name in settings_of(method)})
+        if is_ours(method):
+            agreed = {
+                name: value if all(each[name] == value for each in settings) else None
+                for name, value in settings[0].items()
+                if name in settings_of(method)
+            }
+            method = new_step(method, agreed)
         return scores, fits.steps | {"method": method}
 
     def count_duplicates(self) -> int:

@@ -85,7 +85,13 @@ def given_splits(faces: FaceSet, given: Any) -> list[Split]:
     def is_indices(each: Any) -> bool:
         return all(np.isscalar(item) for item in each[:1])
 
-    items = list(given.split(faces.rows, faces.labels) if hasattr(given, "split") else given)
+    try:
+        items = list(given.split(faces.rows, faces.labels) if hasattr(given, "split") else given)
+    except (TypeError, ValueError) as error:
+        raise UsageError(
+            f"split={given!r} gives no splits: {str(error).rstrip('.')}. "
+            'Give text like "random:80%", or a list of pairs of training and test indices.'
+        ) from error
     if is_indices(items):
         items = [(items, None)]
     elif len(items) == 2 and is_indices(items[0]):

@@ -72,10 +72,17 @@ def fit_model(experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool 
 
 
 def evaluate_model(
-    model: Model, faces: FaceSet, *, dims: Dims | None = None, energy: Energy | None = None
+    model: Model,
+    faces: FaceSet,
+    *,
+    dims: Dims | None = None,
+    energy: Energy | None = None,
+    corrupt: str | None = None,
+    seed: int | None = None,
 ) -> Evaluation:
     """Score a trained model on those of its people's faces that it was not trained on."""
-    return sweep(plan_for_model(model, faces), model.recogniser.but(dims=dims, energy=energy))
+    experiment = plan_for_model(model, faces).corrupted(corrupt, seed)
+    return sweep(experiment, model.recogniser.but(dims=dims, energy=energy))
 
 
 def plan_for_model(model: Model, faces: FaceSet) -> Experiment:

@@ -29,7 +29,7 @@ def comparison_printout(
         if at_edge := [e.name for e in entries if e.evaluation.is_at_edge(e.score)]:
             caveats["Edge"] = (
                 f"the best of {first_few(list(dict.fromkeys(at_edge)), 8)} lies at the edge of "
-                "the sweep, so a wider one may do better"
+                "the sweep, so a wider one, if the method allows it, may do better"
             )
 
     picked = "" if best else " No dims were picked on the test set."

@@ -88,7 +88,10 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
                 f"optimistic.{the_rest}"
             )
         if any(map(evaluation.is_at_edge, shown)):
-            notes.append("Some lie at the edge of the sweep, so a wider one may do better.")
+            notes.append(
+                "Some lie at the edge of the sweep, so a wider one, if the method allows it, "
+                "may do better."
+            )
     else:
         best = evaluation.best if len(scores) > 1 else None
         stride = _stride(len(scores))
@@ -105,7 +108,10 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
         if best:
             notes.append("The best row was picked on the test set, so its rate is optimistic.")
         if best and evaluation.is_at_edge(best):
-            notes.append("It lies at the edge of the sweep, so a wider one may do better.")
+            notes.append(
+                "It lies at the edge of the sweep, so a wider one, if the method allows it, "
+                "may do better."
+            )
     return _table(experiment, shown, best), notes
 
 

@@ -39,7 +39,10 @@ class Printout(NamedTuple):
 
             lay_out = markup.latex if output_format == "latex" else markup.markdown
             if not any(isinstance(part, Table) for parts in paragraphs for part in parts):
-                rows = [{key: str(value) for key, value in r.items()} for r in self.records]
+                rows = [
+                    {key: f"{v:.7g}" if isinstance(v, float) else str(v) for key, v in r.items()}
+                    for r in self.records
+                ]
                 paragraphs = [*paragraphs, [Table.of(rows)]]
         texts = (
             "\n".join(

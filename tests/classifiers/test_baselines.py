@@ -76,12 +76,30 @@ def test_the_lasso_reaches_scikit_learn_s_minimum(seed):
     assert_allclose(cost(lasso(atoms, units @ atoms.T, alpha)), cost(peer.coef_), rtol=1e-4)
 
 
-@pytest.mark.parametrize("cost", [0.1, 1, 100])
+@pytest.mark.parametrize("cost", [1e-4, 0.01, 0.1, 1, 100])
 @pytest.mark.parametrize("seed", range(8))
 def test_the_svm_answers_as_libsvm_does(seed, cost):
     rows, labels, probes = blobs(seed, 3 + 5 * seed)
     expected = SVC(C=cost, kernel="linear", tol=1e-8).fit(rows, labels).predict(probes)
     assert_array_equal(ef.SVM(cost).fit(rows, labels).predict(probes), expected)
+
+
+@pytest.mark.parametrize("split", ["first:1", "first:5", "kfold:4"])
+def test_the_svm_answers_as_libsvm_does_where_every_weight_is_at_its_bound(split):
+    faces = ef.load_faces(people="first:12", size="23x28")
+    options = {"method": "none", "normalize": True, "split": split}
+    ours = ef.evaluate(faces, classifier="svm", **options).best
+    assert ours.rates == ef.evaluate(faces, classifier=SVC(kernel="linear"), **options).best.rates
+
+
+def test_a_model_keeps_lrc_meaningful(orl):
+    faces = ef.load_faces(people="first:8")
+    model = ef.train(faces, classifier="lrc", dims=8)
+    assert [score.dims for score in ef.evaluate_model(model, faces).scores] == [6, 7, 8]
+    with pytest.raises(ef.DataError, match="--dims 6 or more"):
+        ef.evaluate_model(model, faces, dims=3)
+    with pytest.raises(ef.DataError, match="--dims 11 or more"):
+        ef.enroll(model, "Ann", orl.select(slice(90, 100)))
 
 
 @pytest.mark.parametrize("method", ["none", "eigenfaces"])

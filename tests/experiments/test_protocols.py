@@ -5,9 +5,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from sklearn.model_selection import StratifiedKFold, cross_val_score
+from sklearn.model_selection import GroupKFold, StratifiedKFold, cross_val_score
 
-from eigenfaces import DataError, Recogniser, UsageError, compare, evaluate, load_faces
+from eigenfaces import (
+    DataError,
+    Recogniser,
+    UsageError,
+    compare,
+    evaluate,
+    evaluate_model,
+    load_faces,
+    train,
+)
 from eigenfaces.choices import CORRUPTIONS
 
 
@@ -41,6 +50,17 @@ def test_a_splitter_gives_scikit_learn_s_rates(small):
 def test_indices_that_overlap_or_name_no_image_are_refused(small, given):
     with pytest.raises(DataError, match="the split"):
         evaluate(small, split=given)
+
+
+@pytest.mark.parametrize("given", [0.8, GroupKFold(3)])
+def test_what_gives_no_splits_is_refused(small, given):
+    with pytest.raises(UsageError, match="gives no splits"):
+        evaluate(small, split=given)
+
+
+def test_a_model_meets_the_same_spoiled_images(small):
+    fresh = evaluate(small, dims=20, corrupt="pixels:0.7").best
+    assert evaluate_model(train(small), small, dims=20, corrupt="pixels:0.7").best == fresh
 
 
 @pytest.mark.parametrize("method", ["eigenfaces", "fisherfaces", "2dpca", "kernel"])
