@@ -22,9 +22,11 @@ from eigenfaces.features.gabor import Gabor
 from eigenfaces.features.gradients import Gradients
 from eigenfaces.features.lbp import LBP
 from eigenfaces.features.pixels import Equalized, Pixels
+from eigenfaces.features.pooled_gabor import PooledGabor
 from eigenfaces.kl import KL
 from eigenfaces.methods.fisher import RLDA, Fisherfaces
 from eigenfaces.methods.kernel import KernelFisher, KernelKL
+from eigenfaces.methods.local import LocalKL
 from eigenfaces.methods.lpp import LPP
 from eigenfaces.methods.none import NoReduction
 from eigenfaces.methods.robust import RobustWhitening
@@ -58,11 +60,13 @@ __all__ = [
     "Identification",
     "KernelFisher",
     "KernelKL",
+    "LocalKL",
     "Model",
     "NearestCentroid",
     "NearestNeighbour",
     "NoReduction",
     "Pixels",
+    "PooledGabor",
     "Recogniser",
     "Reconstruction",
     "RobustWhitening",

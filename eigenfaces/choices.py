@@ -18,6 +18,7 @@ STEPS = {
         "equalized": "features.pixels:Equalized",
         "lbp": "features.lbp:LBP",
         "gabor": "features.gabor:Gabor",
+        "pooled-gabor": "features.pooled_gabor:PooledGabor",
         "gradients": "features.gradients:Gradients",
     },
     "method": {
@@ -28,6 +29,7 @@ STEPS = {
         "kernel": "methods.kernel:KernelKL",
         "kernel-fisher": "methods.kernel:KernelFisher",
         "lpp": "methods.lpp:LPP",
+        "local": "methods.local:LocalKL",
         "robust": "methods.robust:RobustWhitening",
         "none": "methods.none:NoReduction",
     },
@@ -41,7 +43,7 @@ STEPS = {
     },
 }
 DEFAULT_STEPS = {"features": "pixels", "method": "eigenfaces", "classifier": "nearest"}
-PRESETS = {"accurate": {"features": "gradients", "method": "robust", "metric": "cosine"}}
+PRESETS = {"accurate": {"features": "pooled-gabor", "method": "local", "metric": "elastic"}}
 METRICS = {
     "sqeuclidean": "squared distance",
     "l1": "L1 distance",
@@ -49,6 +51,7 @@ METRICS = {
     "mahalanobis": "squared Mahalanobis distance",
     "mahcosine": "Mahalanobis cosine",
     "chi2": "chi-squared distance",
+    "elastic": "elastic distance",
 }
 DEFAULT_SPLIT = "first:5"
 DEFAULT_FALSE_ACCEPT = 0.05

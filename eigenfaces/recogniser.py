@@ -274,6 +274,8 @@ class Recogniser(Classifier):
         if self.preset is not None:
             check_choice("--preset", given.pop("preset"), PRESETS)
         preset = dict(PRESETS.get(str(self.preset), {}))
+        if any(given.get(role, name) != name for role, name in preset.items() if role != "metric"):
+            preset["metric"] = "cosine"  # Other features or methods may give no maps to move.
         if given.get("classifier", "nearest") != "nearest":
             preset.pop("metric", None)
         return preset | given
@@ -346,7 +348,7 @@ class Recogniser(Classifier):
 
         if chosen[-1] <= available:
             return chosen
-        if or_fewer:
+        if or_fewer or self.preset:
             return [*(count for count in chosen if count < available), available]
         raise DataError(f"Cannot keep {asked}: {limit}.")
 

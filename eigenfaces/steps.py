@@ -34,7 +34,7 @@ OPTION_DEFAULTS = {
     "normalize": False,
 }
 
-SET_BY_THE_CHAIN = ("n_components", "energy", "solver", "width", "block", "cell")
+SET_BY_THE_CHAIN = ("n_components", "energy", "solver", "width", "block", "cell", "map_shape")
 # scikit-learn's methods whose first k components do not depend on how many are asked for.
 _NESTED = {"PCA", "IncrementalPCA", "KernelPCA", "TruncatedSVD", "LinearDiscriminantAnalysis"}
 
@@ -69,6 +69,11 @@ def make_steps(asked: Mapping[str, Any], image_shape: tuple[int, ...]) -> dict[s
         params["method"].setdefault("width", image_shape[1])
         if is_ours(classifier) and "block" in params_of(classifier):
             params["classifier"].setdefault("block", image_shape[0])
+    if is_ours(features) and image_shape and name_of("method", method) in ("local", "none"):
+        grid = new_step(features, {}).grid_of(image_shape)
+        for role in "method", "classifier":
+            if is_ours(found[role]) and "map_shape" in params_of(found[role]):
+                params[role].setdefault("map_shape", grid)
     if is_ours(method) and "cell" in has and is_ours(features):
         params["method"].setdefault("cell", features.cell)
 
@@ -221,6 +226,13 @@ def _check_chain(features: Step, method: Step, classifier: Step) -> None:
             "--metric chi2 compares counts, "
             f"and --features {name_of('features', features)} are signed. "
             "Use other features, or another metric."
+        )
+    if metric == "elastic" and not (
+        name in ("local", "none") and is_ours(features) and features.grid_of((1, 1))
+    ):
+        raise UsageError(
+            "--metric elastic needs maps of the face. Use --features pooled-gabor or pixels, "
+            "with --method local or none."
         )
     if metric in WHITENED_METRICS and name in ("2dpca", "none"):
         raise UsageError(

@@ -30,7 +30,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
     "estimator",
     [
         *(ef.KL(), ef.KL(2, skip=1), ef.Fisherfaces(), ef.RLDA(), ef.TwoDPCA(), ef.KernelKL()),
-        *(ef.RobustWhitening(), ef.NoReduction(), ef.NearestNeighbour()),
+        *(ef.RobustWhitening(), ef.LocalKL(), ef.NoReduction(), ef.NearestNeighbour()),
         *(ef.LPP(), ef.LPP(supervised=False), ef.KernelFisher(), ef.NearestCentroid()),
         *(ef.LRC(), ef.CRC(), ef.SRC(), ef.SVM()),
         ef.NearestNeighbour(3, metric="mahalanobis"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -37,9 +38,12 @@ class NearestNeighbour(Classifier):
     metric : str
         "sqeuclidean" is Σ(p - g)², "l1" Σ|p - g|, "cosine" 1 - cos and "chi2" Σ(p - g)² / (p + g).
         "mahalanobis" and "mahcosine" first divide each column by its `scale_`.
+        "elastic" is given in `classifiers/elastic.py`.
     block : int
         Above 1, "sqeuclidean" becomes the sum of the Euclidean distances in each block of that
         many columns, as 2DPCA has it.
+    map_shape : (down, across)
+        For "elastic", the shape of the maps that a row holds one after another.
 
     Attributes
     ----------
@@ -52,10 +56,18 @@ class NearestNeighbour(Classifier):
     Cover and Hart (1967), Nearest neighbor pattern classification, IEEE Trans. Inf. Theory 13(1).
     """
 
-    def __init__(self, neighbors: int = 1, *, metric: str = "sqeuclidean", block: int = 1) -> None:
+    def __init__(
+        self,
+        neighbors: int = 1,
+        *,
+        metric: str = "sqeuclidean",
+        block: int = 1,
+        map_shape: tuple[int, ...] = (),
+    ) -> None:
         self.neighbors = neighbors
         self.metric = metric
         self.block = block
+        self.map_shape = map_shape
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         check_choice("--metric", self.metric, METRICS)
@@ -63,6 +75,10 @@ class NearestNeighbour(Classifier):
         self.points_ = self._rows(X, fitting=True)
         if self.n_features_in_ % self.block:
             raise UsageError(f"block must divide the {self.n_features_in_} values of a row.")
+        if self.metric == "elastic" and (
+            len(self.map_shape) != 2 or self.n_features_in_ % prod(self.map_shape)
+        ):
+            raise UsageError("The elastic metric needs the map_shape that a row's maps fill.")
         self.classes_, self.class_of_ = self._classes(y, len(self.points_))
         self.scale_ = np.sqrt(squared_lengths(self.points_.T) / len(self.points_))
         if self.metric == "chi2" and self.points_.min() < 0:
@@ -114,6 +130,12 @@ class NearestNeighbour(Classifier):
             gallery = gallery.copy(order="F")
 
         def measure(some: slice) -> Result:
+            if self.metric == "elastic":
+                from eigenfaces.classifiers.elastic import elastic
+
+                return use(
+                    elastic(probes[some, :w], gallery[:, :w], self.map_shape) for w in widths
+                )
             if self.block > 1 and self.metric == "sqeuclidean":
                 return use(by_blocks(probes[some], gallery, steps, self.block))
             return use(DISTANCES[self.metric](probes[some], gallery, steps))

@@ -161,7 +161,7 @@ class _Measured(NearestNeighbour):
     """With no reduction, a distance is the same in every split. So every pair is measured once."""
 
     def __init__(self, classifier: NearestNeighbour, rows: Samples) -> None:
-        super().__init__(classifier.neighbors, metric=classifier.metric)
+        super().__init__(classifier.neighbors)
         self._table = copy(classifier).fit(rows, np.zeros(len(rows), int)).distances(rows)
 
     def _match(

@@ -1,6 +1,5 @@
 """How much edge runs in each of eight directions, pooled over fine, middle and coarse cells."""
 
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -8,10 +7,9 @@ from numpy.typing import NDArray
 
 from eigenfaces.arrays import Floats
 from eigenfaces.features.pixels import Features
+from eigenfaces.features.smoothing import SIDE, log_levels, smooth
 
-# Every image is first brought to about _SIDE x _SIDE pixels, in its own proportions.
-_SIDE = 48
-_GRIDS = ((14, 0.5), (7, 0.6), (4, 0.6))  # cells along that side, and each one's blur, in cells
+_GRIDS = ((14, 0.5), (7, 0.6), (4, 0.6))  # cells along a side, and each one's blur, in cells
 _N_DIRECTIONS = 8
 
 
@@ -32,7 +30,8 @@ class Gradients(Features):
 
 
 def _pooled_edges(images: NDArray[Any]) -> Floats:
-    across, down, strength = _edges(_log_levels(images))
+    levels = log_levels(images, 0.4)
+    across, down, strength = _edges(smooth(levels, levels.shape[1:], 0.6))
     height, width = strength.shape[1:]
     directions = []
     for angle in np.arange(_N_DIRECTIONS // 2) * 2 * np.pi / _N_DIRECTIONS:
@@ -43,47 +42,19 @@ def _pooled_edges(images: NDArray[Any]) -> Floats:
 
     grids = []
     for n_cells, blur in _GRIDS:
-        cell = _SIDE / n_cells
+        cell = SIDE / n_cells
         shape = max(1, round(height / cell)), max(1, round(width / cell))
-        pooled = np.stack([_smooth(each, shape, blur * cell) for each in directions], axis=-1)
+        pooled = np.stack([smooth(each, shape, blur * cell) for each in directions], axis=-1)
         # A root keeps a few strong edges from outweighing many faint ones.
         values = pooled.reshape(len(images), -1) ** np.float32(0.35)
         grids.append(values / (values.std(axis=1, keepdims=True) * values.shape[1] ** 0.5 + 1e-6))
     return np.hstack(grids)
 
 
-def _log_levels(images: NDArray[Any]) -> Floats:
-    """Shading multiplies the grey levels, so it hardly changes the slopes of their logarithm."""
-    _, height, width = images.shape
-    shrink = (height * width) ** 0.5 / _SIDE
-    shape = max(2, round(height / shrink)), max(2, round(width / shrink))
-    grey_levels = _smooth(images.astype(np.float32), shape, 0.4 * max(shrink, 1))
-    return _smooth(
-        np.log(grey_levels / (grey_levels.mean(axis=(1, 2), keepdims=True) + 1e-3) + 0.1),
-        shape,
-        0.6,
-    )
-
-
 def _edges(grey_levels: Floats) -> tuple[Floats, Floats, Floats]:
     """Return each slope's unit direction, and its strength against the slopes around it."""
     down, across = np.gradient(grey_levels, axis=1), np.gradient(grey_levels, axis=2)
     strength = np.sqrt(across**2 + down**2) + 1e-6
-    around = _smooth(strength, (grey_levels.shape[1], grey_levels.shape[2]), 6)
+    around = smooth(strength, (grey_levels.shape[1], grey_levels.shape[2]), 6)
     around += 0.3 * strength.mean(axis=(1, 2), keepdims=True) + 1e-4
     return across / strength, down / strength, strength / around
-
-
-def _smooth(images: Floats, shape: tuple[int, int], sigma: float) -> Floats:
-    """Blur with a Gaussian and sample on an even grid of that shape."""
-    _, height, width = images.shape
-    return _gaussian(height, shape[0], sigma) @ images @ _gaussian(width, shape[1], sigma).T
-
-
-@cache
-def _gaussian(length: int, n_samples: int, sigma: float) -> Floats:
-    centres = (np.arange(n_samples) + 0.5) * length / n_samples - 0.5
-    distances = np.abs(np.arange(length) - centres[:, None]) / sigma
-    # Cut off, because the far tails would be denormal numbers, which multiply slowly.
-    weights = np.exp(-(distances**2) / 2) * (distances < 5)
-    return np.asarray(weights / weights.sum(axis=1, keepdims=True), np.float32)

@@ -40,6 +40,10 @@ class Features(Transformer):
         rows = self._rows_of(images)
         return unit_rows(rows) if self.normalize else rows
 
+    def grid_of(self, image_shape: tuple[int, ...]) -> tuple[int, ...]:
+        """Return the shape of the maps that a row holds one after another, if it holds maps."""
+        return image_shape if self.are_images else ()
+
     def _rows_of(self, images: NDArray[Any]) -> Samples:
         batches = slices(len(images), min(64, _PIXELS_AT_ONCE // images[0].size))
         parts: list[Any] = do_each(lambda some: self._extract(images[some]), batches, "Features")

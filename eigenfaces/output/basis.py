@@ -54,7 +54,8 @@ def _as_images(model: Model, count: int, mean: Floats) -> Floats:
     if has_axes and is_ours(features) and features.are_images:
         return model.basis[:count]
     # The axis is no image, so show how the pixels vary with it. For eigenfaces that is the axis.
-    weights = model.projections[:, :count] - model.projections[:, :count].mean(axis=0)
+    values = model.projections.reshape(len(model.gallery), model.dims, -1)[:, :count].mean(axis=2)
+    weights = values - values.mean(axis=0)
     return weighted_sums(weights, model.gallery.rows, np.zeros(mean.size))
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from eigenfaces.experiments.evaluation import Evaluation, Score
     from eigenfaces.experiments.experiment import Experiment
 
-_TUNING_NOTE = "the accurate recipe was tuned with test images of ORL, Yale A and Yale B in view"
+_TUNING_NOTE = "the recipe was tuned with test images of ORL and other public sets in view"
 _UNUSED_BY_KERNEL = {"rbf": ["degree"], "linear": ["degree", "gamma"]}
 
 
