@@ -55,7 +55,7 @@ class LocalKL(Projection):
     default_dims = range(24, 25)
     rotation_invariant = False
     is_tuned = needs_labels = True
-    stored = ("mean", "basis", "nuisances")
+    stored = ("nuisances", "mean", "basis")
 
     def __init__(
         self,

@@ -136,7 +136,7 @@ def matrix_files(model: Model, held_out: FaceSet, folder: Path) -> dict[Path, Wr
         "train_projections.csv": projections(model.gallery, model.projections),
         "test_projections.csv": projections(held_out, model.project(held_out)),
     }
-    if model.recogniser.method_.stored[:2] == ("mean", "basis"):
+    if model.recogniser.method_.stored[:2] == ("mean", "basis"):  # It is one matrix.
         files["mean.csv"] = numbers(["mean"], model.mean[:, None])
         files["kl_matrix.csv"] = numbers(components, model.basis.T)
     return {folder / name: write for name, write in files.items()}
