@@ -33,10 +33,11 @@ from eigenfaces.methods.robust import RobustWhitening
 from eigenfaces.methods.two_d_pca import TwoDPCA
 from eigenfaces.model.enrolment import enroll, remove_person
 from eigenfaces.model.file import load_model, save_model
-from eigenfaces.model.identification import Identification, identify
+from eigenfaces.model.identification import Identification, count_errors, identify
 from eigenfaces.model.model import Model
 from eigenfaces.model.reconstruction import Reconstruction, reconstruct
 from eigenfaces.model.training import evaluate_model, train
+from eigenfaces.photos.finder import FaceFinder
 from eigenfaces.recogniser import Recogniser
 
 __all__ = [
@@ -53,6 +54,7 @@ __all__ = [
     "EigenfacesError",
     "Equalized",
     "Evaluation",
+    "FaceFinder",
     "FaceSet",
     "Fisherfaces",
     "Gabor",
@@ -77,6 +79,7 @@ __all__ = [
     "class_directions",
     "compare",
     "compress",
+    "count_errors",
     "decompress",
     "denoise",
     "enroll",

@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Collection, Iterable
 from contextlib import suppress
@@ -61,6 +62,7 @@ SCORE_TITLES = {
     "confusion": "Confusion matrix",
     "cmc": "Rank-k recognition",
     "roc": "Verification",
+    "det": "Detection error trade-off",
     "open-set": "Open-set identification",
 }
 KERNELS = ("rbf", "poly", "linear")
@@ -72,6 +74,7 @@ CORRUPTIONS = {
     "blur": ("sigma of the blur, in pixels", 100),
     "shift": ("shift, in whole pixels", 1000),
 }  # what a level is, and the highest
+NO_THRESHOLD = sys.float_info.max
 MAX_DIMS = 100_000
 MAX_SPLITS = 20_000
 MAX_SIDE = 10_000
@@ -139,6 +142,11 @@ def parse_energy(energy: Energy) -> list[float]:
 def check_one_of(dims: object, energy: object) -> None:
     if dims is not None and energy is not None:
         raise UsageError("--dims and --energy both say how much to keep. Give only one.")
+
+
+def check_one_threshold(false_accept: object, threshold: object) -> None:
+    if false_accept is not None and threshold is not None:
+        raise UsageError("--threshold takes the place of --false-accept. Give only one.")
 
 
 def check_choice(option: str, name: str, choices: Collection[str]) -> None:
@@ -260,6 +268,14 @@ def parse_false_accept(rate: str | float) -> float:
         if 0 < (share := _fraction(_plain(str(rate)))) < 1:
             return share
     raise UsageError(f"--false-accept must be between 0 and 1, not {rate!r}. Write it like 0.05.")
+
+
+def parse_threshold(distance: str) -> float:
+    """`inf` becomes the largest float, which JSON and a model file can hold."""
+    with suppress(ValueError):
+        if (value := float(_plain(distance))) >= 0:
+            return min(value, NO_THRESHOLD)
+    raise UsageError(f"--threshold must be a distance, 0 or more, or inf; not {distance!r}.")
 
 
 def first_count(text: str) -> int | None:

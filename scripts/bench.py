@@ -1,12 +1,14 @@
 """Times whole processes of eigenfaces and its peers on the same files, and checks their answers.
 
-It runs on Linux and macOS.
-Usage: python scripts/bench.py [sweeps|recognisers|baselines|identify|training|bands]...
+It runs on Linux and macOS. The race on photos needs EIGENFACES_TEST_DATA, as the tests do.
+Usage: python scripts/bench.py [sweeps|recognisers|baselines|identify|photos|training|bands]...
 """
 
 import csv
 import math
+import os
 import random
+import shutil
 import statistics
 import sys
 import tempfile
@@ -28,6 +30,7 @@ class Side(NamedTuple):
     answers: Callable[[str], list[str]] = str.split
     share_timed: float = 1  # of the whole job
     is_tuned: bool = False  # whether idle BLAS threads sleep as soon as those of eigenfaces do
+    first: "Side | None" = None  # another process that is part of the job
 
 
 class Run(NamedTuple):
@@ -45,8 +48,13 @@ def ours(name: str, column: str, *arguments: str | Path) -> Side:
 
 def run(side: Side) -> Run:
     tuning = {"OPENBLAS_THREAD_TIMEOUT": "20"} if side.is_tuned else {}
+    first = run(side.first) if side.first else Run(0, 0, [])
     seconds, mebibytes, output = run_python(*side.arguments, **tuning)
-    return Run(seconds / side.share_timed, mebibytes, side.answers(output))
+    return Run(
+        first.seconds + seconds / side.share_timed,
+        max(first.mebibytes, mebibytes),
+        side.answers(output),
+    )
 
 
 def agree(answers: list[str], expected: list[str], tolerance: float) -> bool:
@@ -155,6 +163,31 @@ def race_identify(orl: Path, rounds: int) -> None:
     race("Load a 100-dim model and identify 200 photos", sides, rounds)
 
 
+def race_photos(orl: Path, rounds: int) -> None:
+    photos = Path(os.environ.get("EIGENFACES_TEST_DATA", ""), "caltech")
+    if not photos.is_dir():
+        print("\nWhole photos are left out, as EIGENFACES_TEST_DATA has no caltech folder.")
+        return
+    three, model = orl.with_name("three"), orl.with_name("class.npz")
+    for person in photos.iterdir():
+        (three / person.name).mkdir(parents=True)
+        for photo in sorted(person.iterdir())[:3]:
+            shutil.copy(photo, three / person.name)
+
+    def named(output: str) -> list[str]:
+        rows = csv.DictReader(output.splitlines())
+        return [str(len({r["file"] for r in rows if Path(r["file"]).parent.name == r["nearest"]}))]
+
+    train = ["train", "--data", three, "--detect", "--preset", "accurate", "--split", "all"]
+    identify = ours("eigenfaces", "file", "identify", "--model", model, photos)
+    sides = [
+        identify._replace(answers=named, first=ours("Training", "component", *train, "-o", model)),
+        Side("OpenCV, as documented", [PEERS / "opencv_photos.py", photos, "0"]),
+        Side("OpenCV, 320 wide, all cores", [PEERS / "opencv_photos.py", photos, "320"]),
+    ]
+    race("Train on 39 whole photos, and identify all 225", sides, SLOW_ROUNDS, same_answers=False)
+
+
 def race_training(orl: Path, rounds: int) -> None:
     for n_images in 2000, 5000:
         faces, model = orl.with_name(f"faces{n_images}"), orl.with_name(f"model{n_images}.npz")
@@ -194,6 +227,7 @@ RACES = {
     "recognisers": race_recognisers,
     "baselines": race_baselines,
     "identify": race_identify,
+    "photos": race_photos,
     "training": race_training,
     "bands": race_bands,
 }

@@ -83,3 +83,9 @@ def test_landsat(cli):
     assert_allclose(
         eigenvalues, [1196.16431, 142.38965, 8.89102, 1.26148, 1.17564, 0.73047], atol=5e-6
     )
+
+
+def test_whole_photos():
+    faces = load_faces(DATA / "caltech", detect=True)
+    for split, least in ("first:1", 0.97), ("first:3", 0.99):
+        assert evaluate(faces, split=split, preset="accurate").best.rate >= least

@@ -26,6 +26,7 @@ from eigenfaces.files import check_writable, identity, locked
 @click.option(
     "--remove", metavar="NAME", multiple=True, help="Take this person out. May be repeated."
 )
+@options.detect
 @options.output_format
 @options.output("FILE", "Write a new model, and leave --model as it is.")
 def enroll(
@@ -33,6 +34,7 @@ def enroll(
     photos: tuple[str, ...],
     model_path: Path,
     remove: tuple[str, ...],
+    detect: bool,
     output_format: str,
     output: Path | None,
 ) -> None:
@@ -61,7 +63,7 @@ def enroll(
         before = load_model(model_path)
         check_writable(target)
         if photos:
-            faces = inputs.read_photos(photos, before)
+            faces = inputs.read_photos(photos, before, detect)
             after = enrolment.enroll(before, people[0], faces)
             if n_repeated := len(before.gallery) + len(faces) - len(after.gallery):
                 outputs.note(f"{n_repeated} of the photos were in the model already.")

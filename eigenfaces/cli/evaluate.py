@@ -1,12 +1,22 @@
 """`eigenfaces evaluate`"""
 
+from __future__ import annotations
+
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from eigenfaces.choices import SCORE_TITLES
+from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, SCORE_TITLES
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer
+
+if TYPE_CHECKING:
+    from eigenfaces.experiments.experiment import Experiment
+    from eigenfaces.model.model import Model
+    from eigenfaces.output.formats import Printout
+    from eigenfaces.recogniser import Recogniser
 
 
 @click.command(
@@ -31,6 +41,8 @@ from eigenfaces.files import Writer
     type=click.Choice(list(SCORE_TITLES), False),
     help="In place of the sweep, look closely at the largest of --dims.",
 )
+@options.false_accept
+@options.threshold
 @options.plot
 @options.output_format
 @options.saved_printout
@@ -42,13 +54,16 @@ def evaluate(
     keywords: options.Keywords,
     model_path: Path | None,
     scores: str | None,
+    false_accept: float | None,
+    threshold: float | None,
     plot: Path | None,
     output_format: str,
     output: Path | None,
 ) -> None:
     """Train on some of each person's images, name the rest, and report the rate.
 
-    With --model, test on those images that the model was not trained on.
+    With --model, test on those images that the model was not trained on. If the test images hold
+    strangers, or a threshold is given, it also counts false accepts and false rejects.
     """
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
     outputs.plan_printout(output, "--plot")
@@ -79,4 +94,33 @@ def evaluate(
             from eigenfaces.output.plots import rate_plot
 
             files[plot] = outputs.plot_writer(rate_plot(result), plot)
+    if experiment.strangers or (false_accept, threshold) != (None, None):
+        printout = _with_errors(printout, experiment, recogniser, model, false_accept, threshold)
     outputs.deliver(printout, output_format, output, files)
+
+
+def _with_errors(
+    printout: Printout,
+    experiment: Experiment,
+    recogniser: Recogniser,
+    model: Model | None,
+    false_accept: float | None,
+    threshold: float | None,
+) -> Printout:
+    from eigenfaces.model.identification import count_errors
+    from eigenfaces.model.training import train_on
+    from eigenfaces.output.photos import Threshold, with_errors
+    from eigenfaces.steps import is_ours
+
+    is_asked = (false_accept, threshold) != (None, None)
+    if not is_asked and (
+        experiment.corruption or not all(map(is_ours, recogniser.steps().values()))
+    ):
+        return printout
+    if experiment.corruption:
+        raise UsageError("Errors at a threshold are counted on clean images. Leave out --corrupt.")
+    model = model or train_on(experiment, recogniser, DEFAULT_FALSE_ACCEPT)
+    tests = experiment.held_out
+    tests = tests.followed_by(experiment.strangers) if experiment.strangers else tests
+    errors = count_errors(model, tests, false_accept=false_accept, threshold=threshold)
+    return with_errors(printout, errors, Threshold.of(model, false_accept, threshold))

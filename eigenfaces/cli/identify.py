@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.guard import guard
 from eigenfaces.files import Writer
 
 
@@ -12,6 +13,7 @@ from eigenfaces.files import Writer
     short_help="Say who is in each photo.",
     epilog=options.examples(
         "identify --model model.npz photo.jpg",
+        "identify --model class.npz party.heic --draw marked",
         "identify --model model.npz photos --top 3 --sheet matches.png",
     ),
 )
@@ -24,7 +26,12 @@ from eigenfaces.files import Writer
     default=1,
     help="List the K nearest people: the nearest and its runners-up.",
 )
+@options.detect
 @options.false_accept
+@options.threshold
+@options.path_option(
+    "--draw", metavar="DIR", help="Write a copy of each photo, with boxes and names."
+)
 @options.sheet("Draw each photo beside its matches, as a PNG.")
 @options.output_format
 @options.saved_printout
@@ -32,25 +39,32 @@ def identify(
     photos: tuple[str, ...],
     model_path: Path,
     top: int,
+    detect: bool,
     false_accept: float | None,
+    threshold: float | None,
+    draw: Path | None,
     sheet: Path | None,
     output_format: str,
     output: Path | None,
 ) -> None:
     """Give each photo, or each in a folder, a verdict: match, unknown or not-a-face.
 
-    Photos must be cropped to the face as the training images are. This is no access-control system.
+    A model that was trained with --detect finds every face in a photo. For any other, crop the
+    photos as the training images are, or add --detect. This is no access-control system.
     """
     outputs.plan_beside_pictures(sheet, ".png")
     outputs.plan_printout(output, "--sheet")
+    if draw:
+        guard().plan_folder(draw)
 
     from eigenfaces.model import identification
-    from eigenfaces.output.photos import identification_printout
+    from eigenfaces.output.photos import Threshold, identification_printout
 
     model = inputs.read_model(model_path)
-    faces = inputs.read_photos(photos, model)
-    rate = false_accept or model.false_accept
-    results = identification.identify(model, faces, top=top, false_accept=rate)
+    faces = inputs.read_photos(photos, model, detect, every=True)
+    results = identification.identify(
+        model, faces, top=top, false_accept=false_accept, threshold=threshold
+    )
     inputs.note_weak_thresholds(model)
 
     files: dict[Path, Writer] = {}
@@ -63,5 +77,11 @@ def identify(
         )
         if len(results) > MOST_STRIPS:
             outputs.note(f"The sheet shows the first {MOST_STRIPS} photos.")
-    printout = identification_printout(results, identification.match_distance(model, rate), rate)
-    outputs.deliver(printout, output_format, output, files)
+    copies = {}
+    if draw:
+        from eigenfaces.output.marked_photos import marked_files
+
+        outputs.note_missing_font([each.nearest for each in results])
+        copies = marked_files(results, faces.reading.files, draw, guard().mark)
+    printout = identification_printout(results, Threshold.of(model, false_accept, threshold))
+    outputs.deliver(printout, output_format, output, files | copies, draw)

@@ -68,6 +68,12 @@ def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = Fa
     guard().protect_files(faces.reading.files)
     _note_reading(faces, with_skipped=not quiet)
 
+    is_large = min(faces.size) >= 300 and max(faces.size) >= 1.3 * min(faces.size)
+    if is_large and not (data["size"] or data["detect"]):
+        note(
+            f"The images of {faces.source} are {faces.width}x{faces.height}. If they are whole "
+            "photos and not cropped faces, add --detect."
+        )
     found_by = faces.reading.labels_found_by
     for given, option in (
         (data["per_person"], BY_RUNS),
@@ -113,7 +119,9 @@ def read_faces_for(model: Model, data: Data, test_path: Path | None) -> FaceSet:
     """Read the data to try a model on, resized if the model's was."""
     size = data["size"] or (model.gallery.size if model.gallery.reading.resized else None)
     data = data | {"path": test_path, "min_images": None} if test_path else data
-    return read_faces(data | {"size": size}, model.gallery.people)
+    detect = data["detect"] or model.gallery.reading.detected
+    size = model.gallery.size if detect else size
+    return read_faces(data | {"size": size, "detect": detect}, model.gallery.people)
 
 
 def read_model(path: Path, split: str | None = None, keywords: Keywords | None = None) -> Model:
@@ -160,13 +168,19 @@ def expand(arguments: Sequence[str]) -> list[str]:
     return paths
 
 
-def read_photos(arguments: Sequence[str], model: Model) -> FaceSet:
-    from eigenfaces.datasets.photos import load_photos
+def read_photos(
+    arguments: Sequence[str], model: Model, detect: bool = False, *, every: bool = False
+) -> FaceSet:
+    from eigenfaces.datasets.photos import load_photos, trimming_remark
 
     paths = expand(arguments)
     for path in paths:
         guard().protect(path)
-    photos = load_photos(paths, model.gallery.size)
+    photos = load_photos(
+        paths, model.gallery.size, detect=detect or model.gallery.reading.detected, every=every
+    )
+    if photos.reading.trimmed:
+        note(trimming_remark(photos))
     guard().protect_files(photos.reading.files)
     _note_reading(photos)
     return photos
@@ -175,13 +189,14 @@ def read_photos(arguments: Sequence[str], model: Model) -> FaceSet:
 def note_weak_thresholds(model: Model) -> None:
     from eigenfaces.model.thresholds import FEWEST_PEOPLE
 
-    if model.thresholds.n_people < FEWEST_PEOPLE:
-        strictness = (
-            "is a cautious guess" if model.thresholds.n_people else "takes only exact copies"
-        )
+    thresholds = model.thresholds
+    if thresholds.n_people < FEWEST_PEOPLE and model.threshold is None:
+        strictness = "is a cautious guess" if thresholds.n_people else "takes only exact copies"
+        strictness = "leans on typical values" if thresholds.is_typical else strictness
         note(
             f"There are too few people to calibrate on, so the threshold for a match {strictness}. "
-            f"Train on {FEWEST_PEOPLE} or more."
+            f"Train on {FEWEST_PEOPLE} or "
+            f"more{'' if thresholds.is_typical else ', or use --preset accurate'}."
         )
 
 

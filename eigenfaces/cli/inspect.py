@@ -56,6 +56,11 @@ def inspect(
     from eigenfaces.output import dataset, face_sheets
 
     faces = inputs.read_faces(data, quiet=output_format != "csv")
+    if faceless := faces.names[faces.faceless].tolist():
+        if len(faceless) == len(faces):
+            faces.check_one_face_each()
+        outputs.note(f"No face was found in {', '.join(faceless)}, which is left out here.")
+        faces = faces.select(~faces.faceless)
     files: dict[Path, Writer] = {}
     if sheet:
         files[sheet] = outputs.sheet_writer(face_sheets.dataset_sheet(faces), faces.people)

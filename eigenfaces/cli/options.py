@@ -27,6 +27,7 @@ from eigenfaces.choices import (
     parse_setting,
     parse_size,
     parse_split,
+    parse_threshold,
 )
 from eigenfaces.cli.guard import guard
 from eigenfaces.errors import UsageError
@@ -56,6 +57,7 @@ class Data(Tables):
     per_person: int | None
     min_images: int | None
     label_column: str | None
+    detect: bool
 
 
 class Protocol(TypedDict):
@@ -160,6 +162,10 @@ label_column = click.option(
     "--label-column", metavar="COLUMN", help="A table's labels: a heading, a number, or last."
 )
 
+detect = click.option(
+    "--detect", is_flag=True, help="Find the face in each whole photo, level it and crop it."
+)
+
 data = _bundle(
     "data",
     Data.__annotations__,
@@ -170,6 +176,7 @@ data = _bundle(
         help="A folder or ZIP of images, a list of them, rows of pixels, or a .mat, .npy or .npz.  "
         "[default: the built-in ORL]",
     ),
+    detect,
     click.option("--people", metavar="NAMES", help="Keep only these: s8,s10,s30 or first:32."),
     click.option(
         "--exclude",
@@ -328,6 +335,13 @@ false_accept = parsed_option(
     metavar="SHARE",
     help="The most of strangers' photos that may be matched to anyone.  "
     f"[default: {DEFAULT_FALSE_ACCEPT}, or what the model was trained with]",
+)
+
+threshold = parsed_option(
+    "--threshold",
+    parse=parse_threshold,
+    metavar="DISTANCE",
+    help="In place of --false-accept, the largest distance that is a match. inf names everyone.",
 )
 
 plot = path_option("--plot", metavar="FILE", help="Draw the result: .png, .svg or .pdf.")

@@ -61,14 +61,15 @@ def deliver(
     output_format: str,
     output: Path | None = None,
     files: Mapping[Path, Writer] | None = None,
+    folder: Path | None = None,
 ) -> None:
-    """Write the files, and the printout to `output`; then print it."""
+    """Write the files, and the printout to `output`; then print it. A `folder` is made."""
     files = dict(files or {})
     if output:
         named = _FORMATS.get(output.suffix.lower(), output_format)
         files[output] = partial(printout.write, named)
-    guard().write(files)
-    for path in files:
+    guard().write(files, folder)
+    for path in dict.fromkeys(folder if path.parent == folder else path for path in files):
         note(f"Wrote {path}.")
     if output_format == "csv":
         for heading, caveat in printout.caveats.items():
@@ -79,7 +80,7 @@ def deliver(
 def sheet_writer(sheet: Image, texts: list[str]) -> Writer:
     from eigenfaces.output.sheets import write_image
 
-    _note_missing_font(texts)
+    note_missing_font(texts)
     return partial(write_image, sheet, mark=guard().mark)
 
 
@@ -88,7 +89,7 @@ def plot_writer(figure: Figure, path: Path) -> Writer:
 
     picture_format = path.suffix[1:].lower()
     if picture_format != "svg":
-        _note_missing_font(texts_in(figure))
+        note_missing_font(texts_in(figure))
     return partial(write_plot, figure, picture_format, mark=guard().mark)
 
 
@@ -102,7 +103,7 @@ def command_line(*arguments: object) -> str:
     return " ".join(["eigenfaces", *(spelled(str(argument)) for argument in arguments)])
 
 
-def _note_missing_font(texts: list[str]) -> None:
+def note_missing_font(texts: list[str]) -> None:
     from eigenfaces.datasets.names import is_chinese
     from eigenfaces.output.sheets import chinese_font
 

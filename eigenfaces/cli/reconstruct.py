@@ -57,7 +57,7 @@ def reconstruct(
     if model_path:
         model = inputs.read_model(model_path, protocol["split"], keywords)
         unseen = model.gallery.select(slice(0))
-        if test_path or any(data.values()):
+        if test_path or any(value for key, value in data.items() if key != "detect"):
             faces = inputs.read_faces_for(model, data, test_path)
             unseen = faces.select(~mask_of_images_in(model.gallery, faces))
     else:
@@ -66,20 +66,24 @@ def reconstruct(
         model, unseen = training.fit_model(experiment, recogniser), experiment.held_out
 
     results = reconstruction.reconstruct(
-        model, _choose(photo, model, unseen), dims=keywords["dims"], energy=keywords["energy"]
+        model,
+        _choose(photo, model, unseen, data["detect"]),
+        dims=keywords["dims"],
+        energy=keywords["energy"],
     )
     sheet = outputs.sheet_writer(reconstruction_sheet(results), [photo or ""])
     outputs.deliver(reconstruction_printout(results), output_format, files={output: sheet})
 
 
-def _choose(photo: str | None, model: Model, unseen: FaceSet) -> FaceSet:
+def _choose(photo: str | None, model: Model, unseen: FaceSet, detect: bool) -> FaceSet:
     if photo is None:
         return model.gallery.select(slice(1)).followed_by(unseen.select(slice(1)))
     if not os.path.exists(photo):
         for faces in model.gallery, unseen:
             if named := faces.select(faces.names == photo.replace("\\", "/")):
                 return named.select(slice(1))
-    photos = inputs.read_photos([photo], model)
+    photos = inputs.read_photos([photo], model, detect)
+    photos.check_one_face_each()
     if len(photos) > 1:
         raise UsageError(f"{photo} stands for {len(photos)} images. Name one.")
     return photos

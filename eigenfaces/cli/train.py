@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
+from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, check_one_threshold
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import MODEL_SIGNATURE, guard
 from eigenfaces.files import Writer
@@ -16,6 +16,7 @@ from eigenfaces.files import Writer
     epilog=options.examples(
         "train",
         "train --data my_faces --split all --energy 0.95 -o mine.npz",
+        "train --data class --detect --preset accurate --split all -o class.npz",
         "train --dims 40 --export matrices",
     ),
 )
@@ -24,6 +25,7 @@ from eigenfaces.files import Writer
 @options.protocol
 @options.recogniser
 @options.false_accept
+@options.threshold
 @options.path_option(
     "--export",
     metavar="DIR",
@@ -37,11 +39,13 @@ def train(
     protocol: options.Protocol,
     keywords: options.Keywords,
     false_accept: float | None,
+    threshold: float | None,
     export: Path | None,
     output_format: str,
     output: Path | None,
 ) -> None:
     """Build the KL basis, project the training images on it, and save both as a model."""
+    check_one_threshold(false_accept, threshold)
     output = outputs.plan_output(output, "model.npz", ".npz", "")
     if export:
         guard().plan_folder(export)
@@ -61,7 +65,7 @@ def train(
         recogniser.set = {**(recogniser.set or {}), "method.solver": "full"}
     experiment, sets = inputs.read_experiment(data, test_path, protocol, must_test=False)
     guard().check_early(output)
-    model = train_on(experiment, recogniser, false_accept or DEFAULT_FALSE_ACCEPT)
+    model = train_on(experiment, recogniser, false_accept or DEFAULT_FALSE_ACCEPT, threshold)
     inputs.note_weak_thresholds(model)
     matrices = matrix_files(model, experiment.held_out, export) if export else {}
     # The model goes last, so that it is never missing, even for a moment.

@@ -10,7 +10,7 @@ import numpy as np
 from eigenfaces.arrays import Integers, Mask, Pixels, Strings
 from eigenfaces.choices import Size
 from eigenfaces.datasets.names import portable
-from eigenfaces.errors import UsageError
+from eigenfaces.errors import DataError, UsageError
 
 
 class Reading(NamedTuple):
@@ -20,6 +20,8 @@ class Reading(NamedTuple):
     skipped: Mapping[str, str] = {}
     files: tuple[str, ...] = ()  # the paths of the images, for outputs to keep clear of
     resized: bool = False
+    detected: bool = False  # whether the faces were found in whole photos
+    trimmed: tuple[str, ...] = ()  # the photos that lost much of their picture to fit a model
     notes: tuple[str, ...] = ()  # whatever else the user should know of it
 
 
@@ -32,6 +34,9 @@ class FaceSet:
     names: Strings  # (n_images,): where each image came from, such as s1/1.pgm
     source: str = "your images"
     reading: Reading = Reading()  # noqa: RUF009 (a tuple, safe to share)
+    # Where the images were found in whole photos, (n_images, 5): x, y, width and height, all zero
+    # if no face was found, and the number of other faces of like size.
+    finds: Integers | None = None
 
     def __post_init__(self) -> None:
         if self.images.dtype != np.uint8 or self.images.ndim != 3:
@@ -72,9 +77,34 @@ class FaceSet:
         """The images as (n_images, height * width), each read line by line."""
         return self.images.reshape(len(self), self.height * self.width)
 
+    @property
+    def faceless(self) -> Mask:
+        """The photos in which no face was found."""
+        return np.zeros(len(self), bool) if self.finds is None else self.finds[:, 2] == 0
+
+    def check_one_face_each(self, among: Mask | slice = slice(None)) -> None:
+        """Refuse to learn from a photo that has no main face."""
+        if self.finds is None:
+            return
+        names, finds = self.names[among], self.finds[among]
+        faults = {
+            "No face was found in": names[finds[:, 2] == 0].tolist(),
+            "There are two faces of like size in": names[finds[:, 4] > 0].tolist(),
+        }
+        if any(faults.values()):
+            said = " ".join(f"{fault} {', '.join(its)}." for fault, its in faults.items() if its)
+            raise DataError(
+                f"{said} A photo to learn from needs one main face, seen from the front. "
+                f"Crop or replace these in {self.source}, or leave them out."
+            )
+
     def select(self, chosen: Mask | slice) -> "FaceSet":
         return replace(
-            self, images=self.images[chosen], labels=self.labels[chosen], names=self.names[chosen]
+            self,
+            images=self.images[chosen],
+            labels=self.labels[chosen],
+            names=self.names[chosen],
+            finds=None if self.finds is None else self.finds[chosen],
         )
 
     def portable(self) -> "FaceSet":
@@ -88,4 +118,11 @@ class FaceSet:
             images=np.concatenate([self.images, others.images]),
             labels=np.concatenate([self.labels, others.labels]),
             names=np.concatenate([self.names, others.names]),
+            finds=None
+            if self.finds is None and others.finds is None
+            else np.concatenate([self._finds(), others._finds()]),
         )
+
+    def _finds(self) -> Integers:
+        whole = np.tile([0, 0, self.width, self.height, 0], (len(self), 1))
+        return whole if self.finds is None else self.finds

@@ -8,7 +8,7 @@ import numpy as np
 
 from eigenfaces.choices import first_count
 from eigenfaces.datasets.faces import FaceSet, Reading
-from eigenfaces.datasets.image_stacks import read_stack
+from eigenfaces.datasets.image_stacks import read_crops, read_stack
 from eigenfaces.datasets.labels import BY_PAGES, Labels, find_labels
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.datasets.names import choose_people, folded, is_chinese, natural_key
@@ -74,7 +74,8 @@ def _read(
         _check_all_are_people(tree, {person: names_of[person] for person in enough})
 
     names = [name for person in people for name in names_of[person]]
-    stack = read_stack(tree, names, request.size)
+    finder, size = request.finder, request.size
+    stack = read_crops(tree, names, size, finder) if finder else read_stack(tree, names, size)
     if labels.found_by == BY_RUNS and any(stack.pages):
         raise DataError(
             f"{tree.path(stack.files[stack.pages.index('#1')])} has several pages, so --per-person "
@@ -86,7 +87,8 @@ def _read(
         np.array([labels.person_in[name] for name in stack.files]),
         np.array([name + page for name, page in zip(stack.files, stack.pages, strict=True)]),
         tree.source,
-        Reading(labels.found_by, skipped, files, request.size is not None, stack.notes),
+        Reading(labels.found_by, skipped, files, size is not None, bool(finder), notes=stack.notes),
+        stack.finds,
     )
 
 

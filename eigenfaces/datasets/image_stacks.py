@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Pixels
+from eigenfaces.arrays import Integers, Pixels
 from eigenfaces.choices import Size
 from eigenfaces.datasets.images import read_pages
 from eigenfaces.datasets.limits import check_set_size
@@ -19,6 +19,7 @@ class Stack(NamedTuple):
     files: list[str]  # the one that each image is from
     pages: list[str]  # what to add to that file's name: nothing, or the number of the page
     notes: tuple[str, ...]
+    finds: Integers | None = None  # as in a FaceSet
 
 
 def read_stack(tree: Tree, names: list[str], size: Size | None) -> Stack:
@@ -61,6 +62,36 @@ def read_stack(tree: Tree, names: list[str], size: Size | None) -> Stack:
     return Stack(stack, files, pages, check_depths(tree.source, by_name))
 
 
+def read_crops(
+    tree: Tree, names: list[str], size: Size | None, finder: object, every: bool = False
+) -> Stack:
+    """Read each photo's main face, or `every` face. Only the crops are kept in memory."""
+    from eigenfaces._linalg.parallel import do_each
+    from eigenfaces.photos.cropping import CROP_SIZE, Crop, crops_in_file
+
+    size, faults = size or CROP_SIZE, {}
+    check_set_size(tree.source, len(names), size[0] * size[1])
+
+    def read(name: str) -> list[list[Crop]]:
+        try:
+            return crops_in_file(tree.file(name), tree.path(name), finder, size, every)
+        except DataError as error:
+            faults[name] = error
+            return []
+
+    found = [
+        (name, f"#{number}" if len(pages) > 1 else "", crop)
+        for name, pages in zip(names, do_each(read, names, "Finding faces"), strict=True)
+        for number, page in enumerate(pages, 1)
+        for crop in page
+    ]
+    if faults:
+        raise _strays(tree, {name: faults[name] for name in names if name in faults}, [], [])
+    files, pages, crops = zip(*found, strict=True)
+    finds = np.array([[*crop.box, crop.n_rivals] for crop in crops])
+    return Stack(np.array([crop.pixels for crop in crops]), list(files), list(pages), (), finds)
+
+
 def _strays(
     tree: Tree,
     faults: dict[str, DataError],
@@ -79,6 +110,6 @@ def _strays(
         parts.append(
             f"The images in {tree.source} differ in size: most are {usual}, but not "
             f"{listed([f'{name} ({its})' for name, its in odd.items()])}. "
-            f"Fit them all with --size {usual}."
+            f"If they are whole photos, add --detect. Otherwise fit them all with --size {usual}."
         )
     return StrayError(" ".join(parts), [*faults, *odd])

@@ -24,16 +24,21 @@ _SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _ORIENTATION = 254, 258, 262, 274
 
 
 def read_pages(
-    file: str | IO[bytes], name: str, size: Size | None = None, least_bits: int = 8
+    file: str | IO[bytes],
+    name: str,
+    size: Size | None = None,
+    least_bits: int = 8,
+    least_side: int = 0,
 ) -> tuple[list[Pixels], int]:
     """Return each page's upright (height, width) grey levels, fitted to `size`. Errors give `name`.
 
-    With them comes the depth that 16-bit values were taken to have, or else 0.
+    With them comes the depth that 16-bit values were taken to have, or else 0. A large JPEG may be
+    decoded at a fraction of its size, down to `least_side`.
     """
     with opened_image(file, name) as image:
-        if size and min(image.size) >= 4 * max(size):
-            # A JPEG decodes many times faster at a fraction of its size.
-            image.draft("L", (2 * max(size),) * 2)
+        least_side = 2 * max(size) if size else least_side
+        if least_side and (not size or min(image.size) >= 2 * least_side):
+            image.draft("L", (min(least_side, *image.size),) * 2)  # This is many times faster.
         numbers = page_numbers(image)
         pages, depths = [], []
         for number in numbers:
@@ -47,7 +52,7 @@ def read_pages(
             )
             depths += [bits] if bits else []
     if len(set(depths)) > 1:
-        return read_pages(file, name, size, max(depths))
+        return read_pages(file, name, size, max(depths), least_side)
     return pages, max(depths, default=0)
 
 

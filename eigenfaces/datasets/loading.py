@@ -44,11 +44,13 @@ def load_faces(
     ignore_column: str | int | Sequence[str | int] = (),
     encoding: str | None = None,
     decimal: str | None = None,
+    detect: object = False,
 ) -> FaceSet:
     """Read a folder, a ZIP, a table or a file of arrays or, with no path, the built-in ORL.
 
     The keywords are the command line's options. When reading images to test, `known_people` are
     those trained on: they help to read the names, and lend their spelling to the labels.
+    `detect` is True, or a face finder of your own.
     """
     if per_person is not None and (per_person < 1 or label_pattern):
         raise UsageError("--per-person must be 1 or more, and cannot go with --label-pattern.")
@@ -63,6 +65,7 @@ def load_faces(
         min_images or 1,
         None if label_column is None else str(label_column),
         TableOptions.of(header, ignore_column, encoding, decimal),
+        finder_of(detect),
     )
     if path is None:
         from eigenfaces.datasets.orl import read_orl
@@ -74,7 +77,7 @@ def load_faces(
         except OSError as error:
             raise DataError(unreadable(error.filename or path, error)) from error
 
-    if request.shape and not request.size and request.shape != faces.size:
+    if request.shape and not (request.size or detect) and request.shape != faces.size:
         raise UsageError(
             f"The images of {faces.source} are {faces.width}x{faces.height}, and --shape only "
             "describes flat rows. To resize them, use --size."
@@ -87,6 +90,14 @@ def load_faces(
     if faces.reading.labels_found_by == BY_RUNS and people is None:
         labels = _runs_as_known(labels, known_people, faces.source)
     return replace(faces, labels=np.array(labels))
+
+
+def finder_of(detect: object) -> object:
+    if not detect:
+        return None
+    from eigenfaces.photos.finder import finder_for
+
+    return finder_for(detect)
 
 
 def is_tree(path: Path) -> bool:
@@ -155,7 +166,7 @@ def _with_enough_images(faces: FaceSet, fewest: int) -> FaceSet:
 
 
 def _narrow(faces: FaceSet, request: Request) -> FaceSet:
-    """Apply --exclude, --people and --size to a set that was read whole."""
+    """Apply --exclude, --people, --detect and --size to a set that was read whole."""
     if request.exclude:
         excluded = np.array([is_excluded(name, request.exclude) for name in faces.names.tolist()])
         if excluded.all():
@@ -165,7 +176,24 @@ def _narrow(faces: FaceSet, request: Request) -> FaceSet:
     if request.people is not None:
         people = choose_people(sorted(faces.people, key=natural_key), request.people, faces.source)
         faces = faces.select(np.isin(faces.labels, people))
-    if request.size:
+    if request.finder:
+        from eigenfaces._linalg.parallel import do_each
+        from eigenfaces.photos.cropping import CROP_SIZE, crops_in
+
+        size = request.size or CROP_SIZE
+        check_set_size(faces.source, len(faces), size[0] * size[1])
+        crops = do_each(
+            lambda image: crops_in(image, request.finder, size)[0],
+            list(faces.images),
+            "Finding faces",
+        )
+        faces = replace(
+            faces,
+            images=np.array([crop.pixels for crop in crops]),
+            finds=np.array([[*crop.box, crop.n_rivals] for crop in crops]),
+            reading=faces.reading._replace(resized=bool(request.size), detected=True),
+        )
+    elif request.size:
         from eigenfaces.datasets.images import fit
 
         check_set_size(faces.source, len(faces), request.size[0] * request.size[1])

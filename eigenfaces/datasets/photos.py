@@ -10,18 +10,26 @@ import numpy as np
 
 from eigenfaces.choices import Size
 from eigenfaces.datasets.faces import FaceSet, Reading
-from eigenfaces.datasets.image_stacks import read_stack
+from eigenfaces.datasets.image_stacks import read_crops, read_stack
+from eigenfaces.datasets.images import opened_image, upright
 from eigenfaces.datasets.limits import check_set_size
-from eigenfaces.datasets.loading import is_tree, open_tree
+from eigenfaces.datasets.loading import finder_of, is_tree, open_tree
 from eigenfaces.datasets.picking import pick_images
 from eigenfaces.datasets.tree import Tree
-from eigenfaces.errors import UsageError
+from eigenfaces.errors import UsageError, first_few
+
+_LEAST_KEPT = 0.7  # of a photo, by the fitting to a model's shape
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
 
-def load_photos(paths: Paths, size: Size) -> FaceSet:
-    """Read files in the order given, and the images in a folder or ZIP in natural order."""
+def load_photos(paths: Paths, size: Size, *, detect: object = False, every: bool = True) -> FaceSet:
+    """Read files in the order given, and the images in a folder or ZIP in natural order.
+
+    With `detect`, `every` face in a photo is an image of its own, or else only the main one.
+    """
+    finder = finder_of(detect)
+    trimmed: list[str] = []
     given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not given:
         raise UsageError("No photo was given. Name a file or a folder.")
@@ -41,7 +49,11 @@ def load_photos(paths: Paths, size: Size) -> FaceSet:
                 found, its_skipped = pick_images(tree) if are_trees else (tree.names, {})
                 skipped |= {tree.path(name): reason for name, reason in its_skipped.items()}
                 check_set_size(tree.source, len(files) + len(found), size[0] * size[1])
-                stacks.append(read_stack(tree, found, size))
+                if finder:
+                    stacks.append(read_crops(tree, found, size, finder, every))
+                else:
+                    stacks.append(read_stack(tree, found, size))
+                    trimmed += [tree.path(name) for name in found if _is_trimmed(tree, name, size)]
                 files += map(tree.path, stacks[-1].files) if are_trees else stacks[-1].files
     pages = [page for stack in stacks for page in stack.pages]
     notes = tuple(dict.fromkeys(note for stack in stacks for note in stack.notes))
@@ -50,5 +62,23 @@ def load_photos(paths: Paths, size: Size) -> FaceSet:
         np.full(len(files), ""),
         np.array([file + page for file, page in zip(files, pages, strict=True)]),
         "the photos",
-        Reading("nothing", skipped, tuple(files), True, notes),
+        Reading("nothing", skipped, tuple(files), True, bool(finder), tuple(trimmed), notes),
+        np.concatenate([stack.finds for stack in stacks if stack.finds is not None])
+        if finder
+        else None,
     )
+
+
+def trimming_remark(photos: FaceSet) -> str:
+    return (
+        f"{first_few(photos.reading.trimmed)} had to be trimmed a lot to fit the model's "
+        "shape, and "
+        "may not be cropped to the face. Add --detect to find the face, or crop it yourself."
+    )
+
+
+def _is_trimmed(tree: Tree, name: str, size: Size) -> bool:
+    with opened_image(tree.file(name), tree.path(name)) as image:
+        height, width = upright(np.broadcast_to(0, image.size[::-1]), image).shape
+    ratio = width * size[1] / (height * size[0])
+    return bool(min(ratio, 1 / ratio) < _LEAST_KEPT)

@@ -40,3 +40,4 @@ class Request(NamedTuple):
     min_images: int = 1
     label_column: str | None = None
     table: TableOptions = TableOptions()
+    finder: object = None  # of faces in whole photos

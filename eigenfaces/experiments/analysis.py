@@ -32,6 +32,10 @@ class Curve(NamedTuple):
     true_rates: Floats
     n_impostors: int
 
+    def threshold_at(self, false_rate: float) -> float | None:
+        allowed = self.thresholds[self.false_rates <= false_rate]
+        return float(allowed[-1]) if len(allowed) else None
+
     def true_rate_at(self, false_rate: float) -> float:
         return float(self.true_rates[self.false_rates <= false_rate].max(initial=0))
 
@@ -168,6 +172,9 @@ def analyze_experiment(
         to_people = np.full((len(probes), (people.max() + 1) * (to_classes is not None)), np.inf)
         if to_classes is not None:
             to_people[:, fitted.classes_] = to_classes
+        for row in np.flatnonzero(experiment.faces.faceless[split.test]):  # It counts as wrong.
+            chosen[row] = np.argmax(people[split.train] != people[split.test[row]])
+            to_people[row] = to_people[np.isfinite(to_people)].max(initial=0)
         tests = _Tests(split.test, split.train[chosen], to_people)
         return Tally.of(fitted, dims, people[tests.images] == people[tests.taken_for]), tests
 

@@ -161,12 +161,13 @@ def sweep(
     """Score the recogniser at each of its dims, or at only the largest."""
     people, sweeps_size = experiment.faces.person_numbers, experiment.rule.sweeps_size
     # One image of each person gives fewer dimensions than a sweep of sizes would ask for.
-    or_fewer = or_fewer or sweeps_size
+    or_fewer, faceless = or_fewer or sweeps_size, experiment.faces.faceless
 
     def tally(split: Split, fitted: Recogniser, probes: Samples) -> list[Tally]:
         wanted = fitted.sweep_[-1:] if last_only else fitted.sweep_
         dims = sorted(set(wanted))
-        right = dict(zip(dims, fitted.sweep(probes, dims) == people[split.test], strict=True))
+        named = fitted.sweep(probes, dims) == people[split.test]
+        right = dict(zip(dims, named & ~faceless[split.test], strict=True))
         return [Tally.of(fitted, each, right[each]) for each in wanted]
 
     if recogniser.dims is None or last_only or is_nested(recogniser.steps()["method"]):

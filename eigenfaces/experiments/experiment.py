@@ -33,9 +33,8 @@ class Experiment(NamedTuple):
     repeats: int = 1
     seed: int | None = 0  # unknown for a model
     fitted: Recogniser | None = None  # a model's, which stands in for fitting
-    # Images that a model is not tried on: its own, and those of people it does not know.
-    left_out_trained: int = 0
-    left_out_strangers: int = 0
+    left_out_trained: int = 0  # a model's own images, which it is not tried on
+    strangers: FaceSet | None = None  # test images of people who are not trained on
     corruption: Corruption | None = None
     clean_splits: Sequence[Split] = ()  # as they were before it
 
@@ -162,17 +161,25 @@ def plan_experiment(
     split = ("all" if test_faces else DEFAULT_SPLIT) if split is None else split
     is_named = isinstance(split, str | os.PathLike)
     rule = parse_split(os.fspath(split)) if is_named else SplitRule("given", text="given")
+    strangers = None
     if test_faces is None and not is_named and repeats == 1:
         splits = given_splits(faces, split)
     elif test_faces is None:
         splits = make_splits(faces, rule, repeats, seed, must_test)
     elif rule.kind == "all" and repeats == 1:
-        faces, splits = joined(faces, _matched_by_name(test_faces, faces))
+        test_faces = _matched_by_name(test_faces, faces)
+        is_known = np.isin(test_faces.labels, faces.labels)
+        strangers = test_faces.select(~is_known)
+        faces, splits = joined(faces, test_faces.select(is_known))
     else:
         raise UsageError("With --test-data, all of --data trains. Leave out --split and --repeats.")
-    if must_test:
+    if must_test and not strangers:
         check_there_is_a_choice(faces)
-    return Experiment(faces, rule, splits, repeats, seed).corrupted(corrupt, seed)
+    if faces.finds is not None:
+        faces.check_one_face_each(np.any([each.trains for each in splits], axis=0))
+    return Experiment(faces, rule, splits, repeats, seed, strangers=strangers).corrupted(
+        corrupt, seed
+    )
 
 
 def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:
@@ -182,11 +189,12 @@ def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:
             f"{test_faces.source} are {test_faces.width}x{test_faces.height}. Fit both with --size."
         )
     labels = spelled_as(faces.people, test_faces.labels.tolist())
-    if strangers := sorted(set(labels).difference(faces.people), key=natural_key):
+    if set(labels).isdisjoint(faces.people):
+        strangers = sorted(set(labels), key=natural_key)
         raise DataError(
             f"{test_faces.source} has people ({first_few(strangers)}) who are not among those of "
             f"{faces.source} ({first_few(faces.people)}). "
-            "Give each person one name in both, or choose the shared ones with --people."
+            "Give each person one name in both."
         )
     return replace(test_faces, labels=np.array(labels))
 

@@ -8,6 +8,7 @@ from eigenfaces.arrays import Mask
 from eigenfaces.datasets.duplicates import copies_between
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import spelled_as
+from eigenfaces.datasets.photos import trimming_remark
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.model.model import Model
 from eigenfaces.model.thresholds import calibrate
@@ -20,10 +21,13 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
     gallery = model.gallery
     [person] = spelled_as(gallery.people, [name.strip()])
     projections = model.project(photos)
-    if unlike := photos.names[~model.thresholds.face_check.near_face_space(photos.images)].tolist():
+    photos.check_one_face_each()
+    if photos.reading.trimmed:
+        raise DataError(trimming_remark(photos))
+    if unlike := photos.names[~model.are_faces(photos)].tolist():
         raise DataError(
             f"The model sees no face in {first_few(unlike)}. Crop each photo to the face as the "
-            "training images are, or add it to the training data and train again."
+            "training images are, or add --detect."
         )
 
     is_new = np.ones(len(photos), bool)
@@ -40,7 +44,9 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
     enrolled = np.concatenate([model.enrolled, np.ones(len(new), bool)])
     # Every face added is one more that a stranger may resemble.
     thresholds = calibrate(model.recogniser, gallery, enrolled)
-    if not thresholds.n_people:  # Too few of the trained people are left to go by.
+    if not (
+        thresholds.n_people or thresholds.is_typical
+    ):  # Too few of the trained people are left to go by.
         thresholds = model.thresholds._replace(face_check=thresholds.face_check)
     projections = np.concatenate([model.projections, projections[is_new]])
     return replace(model.with_gallery(gallery, enrolled, projections), calibration=thresholds)
@@ -66,7 +72,7 @@ def remove_person(model: Model, name: str) -> Model:
                 f"Without {person}, too few images are left to fit the model again. "
                 "Enroll another person first, or delete the model."
             ) from error
-        model = replace(refitted, false_accept=model.false_accept)
+        model = replace(refitted, false_accept=model.false_accept, threshold=model.threshold)
         projections = model.project(gallery)
     else:
         projections = model.projections[stays]

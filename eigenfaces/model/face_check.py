@@ -12,6 +12,7 @@ from eigenfaces.kl import KL
 _SIDE = 32
 _DIMS = 50
 _FOLDS = 4
+_FEWEST_PEOPLE, _LEAST_LIKENESS = 5, 0.15
 
 
 class FaceCheck(NamedTuple):
@@ -40,19 +41,19 @@ class FaceCheck(NamedTuple):
         outlines = _outlines(rows)
         to_others = np.where(people[:, None] == people, 0, outlines @ outlines.T).max(axis=1)
         min_likeness = float(np.sort(to_others)[len(rows) // 2]) / 2
+        if len(set(people.tolist())) < _FEWEST_PEOPLE:
+            # Too few to span a face space, or to show how alike faces are. Any face's outline is
+            # a little like theirs or its mirror image, and a blank's residual is infinite.
+            outlines = np.vstack([outlines, _outlines(_thumbnails(images[:, :, ::-1]))])
+            max_residual, min_likeness = 1e9, _LEAST_LIKENESS
         space = KL(_DIMS).fit(rows)
         return cls(space.mean_, space.components_, max_residual, outlines, min_likeness)
-
-    def near_face_space(self, images: Pixels) -> Mask:
-        return self._are_near(_thumbnails(images))
 
     def are_faces(self, images: Pixels) -> Mask:
         rows = _thumbnails(images)
         is_alike = (_outlines(rows) @ self.outlines.T).max(axis=1) >= self.min_likeness
-        return np.asarray(self._are_near(rows) & is_alike)
-
-    def _are_near(self, rows: Pixels) -> Mask:
-        return _residual_ratios(rows, self.mean, self.basis) <= self.max_residual
+        is_near = _residual_ratios(rows, self.mean, self.basis) <= self.max_residual
+        return np.asarray(is_near & is_alike)
 
 
 def _thumbnails(images: Pixels) -> Pixels:

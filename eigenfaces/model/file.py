@@ -66,6 +66,10 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "names": gallery.names,
         "source": gallery.source,
         "resized": gallery.reading.resized,
+        "detect": gallery.reading.detected,
+        "threshold": -1.0 if model.threshold is None else model.threshold,
+        "own_distances": thresholds.own_distances,
+        "typical_strangers": thresholds.is_typical,
         "enrolled": model.enrolled,
         "false_accept": model.false_accept,
         "stranger_distances": thresholds.stranger_distances,
@@ -138,21 +142,39 @@ def _migrated(values: dict[str, Any], version: int) -> dict[str, Any]:
     if version < 3:  # Today's defaults were its constants, and its "fisherfaces" had a ridge.
         values["method"] = {"fisherfaces": "rlda"}.get(values["method"], values["method"])
         values |= {"classifier": "nearest", "parameters": "{}", "normalize": False}
+        values |= {
+            "detect": False,
+            "threshold": -1.0,
+            "own_distances": np.zeros(0),
+            "typical_strangers": False,
+        }
         if "samples" in values:  # A kernel model that kept the mean in had no use for these.
             values.setdefault("column_sums", np.zeros(len(values["samples"])))
     return values
 
 
 def _assemble(values: dict[str, Any]) -> Model:
-    reading = Reading("the model", resized=values["resized"])
+    reading = Reading("the model", resized=values["resized"], detected=values["detect"])
     gallery = FaceSet(
         values["images"], values["labels"], values["names"], values["source"], reading
     )
     face_check = FaceCheck(*(values[f"face_{key}"] for key in FaceCheck._fields))
-    thresholds = Thresholds(values["stranger_distances"], values["stranger_people"], face_check)
+    thresholds = Thresholds(
+        values["stranger_distances"],
+        values["stranger_people"],
+        face_check,
+        values["own_distances"],
+        values["typical_strangers"],
+    )
     recogniser = _recogniser(values, gallery)
     model = Model(
-        recogniser, values["split"], gallery, values["enrolled"], thresholds, values["false_accept"]
+        recogniser,
+        values["split"],
+        gallery,
+        values["enrolled"],
+        thresholds,
+        values["false_accept"],
+        values["threshold"] if values["threshold"] >= 0 else None,
     )
 
     # Using the model once shows whether its arrays fit, whatever its method.

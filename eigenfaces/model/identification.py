@@ -7,8 +7,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from eigenfaces.arrays import Floats, slices
-from eigenfaces.choices import parse_false_accept
+from eigenfaces.choices import check_one_threshold, parse_false_accept, parse_threshold
 from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import UsageError
 from eigenfaces.model.model import Model
 from eigenfaces.progress import track
@@ -29,6 +30,8 @@ class Identification:
     file: str
     verdict: Verdict
     candidates: tuple[Candidate, ...]  # the person named, then the others by distance
+    nearest_image: str = ""  # the name of the gallery image of the person named
+    box: tuple[int, ...] | None = None  # x, y, width and height, if the face was found in a photo
 
     @property
     def nearest(self) -> str:
@@ -39,17 +42,31 @@ class Identification:
         return self.candidates[0].distance
 
 
+class Errors(NamedTuple):
+    threshold: float
+    known: int  # photos of the model's people
+    false_rejects: int  # those turned away
+    misnamed: int  # those matched to someone else
+    strangers: int  # photos of other people
+    false_accepts: int  # those matched to anyone
+
+
 def identify(
-    model: Model, photos: FaceSet, *, top: int = 1, false_accept: float | None = None
+    model: Model,
+    photos: FaceSet,
+    *,
+    top: int = 1,
+    false_accept: float | None = None,
+    threshold: float | None = None,
 ) -> list[Identification]:
     """Give each photo a verdict and its `top` nearest people.
 
     `false_accept` is a ceiling on the share of strangers' photos that are matched to anyone; by
-    default, the one that the model was trained with.
+    default, the one that the model was trained with. A `threshold` is a distance, in its place.
     """
     if top < 1:
         raise UsageError(f"--top must be 1 or more, not {top}.")
-    limit = match_distance(model, false_accept)
+    limit = match_distance(model, false_accept, threshold)
     labels, nearest = model.gallery.labels.tolist(), model.recogniser.nearest()
 
     results = []
@@ -64,22 +81,49 @@ def identify(
             images = np.where(
                 model.gallery.person_numbers == named[:, None], distances, np.inf
             ).argmin(axis=1)
-        are_faces = model.thresholds.face_check.are_faces(batch.images)
-        for name, is_face, to_gallery, chosen in zip(
-            batch.names.tolist(),
-            are_faces,
-            distances,
-            images,
-            strict=True,
-        ):
-            candidates = _candidates(to_gallery, chosen, labels, top)
+        are_faces = model.are_faces(batch)
+        for row, name in enumerate(batch.names.tolist()):
+            candidates = _candidates(distances[row], images[row], labels, top)
             verdict: Verdict = "match" if candidates[0].distance <= limit else "unknown"
-            results.append(Identification(name, verdict if is_face else "not-a-face", candidates))
+            box = (
+                batch.finds[row, :4].tolist() if batch.finds is not None and are_faces[row] else []
+            )
+            results.append(
+                Identification(
+                    name,
+                    verdict if are_faces[row] else "not-a-face",
+                    candidates,
+                    str(model.gallery.names[images[row]]),
+                    tuple(box) or None,
+                )
+            )
     return results
 
 
-def match_distance(model: Model, false_accept: float | None = None) -> float:
+def count_errors(
+    model: Model,
+    faces: FaceSet,
+    *,
+    false_accept: float | None = None,
+    threshold: float | None = None,
+) -> Errors:
+    """Identify labelled faces, of whom some may be strangers, and count each kind of error."""
+    results = identify(model, faces, false_accept=false_accept, threshold=threshold)
+    labels = np.array(spelled_as(model.gallery.people, faces.labels.tolist()))
+    known = np.isin(labels, model.gallery.labels)
+    matched = np.array([result.verdict == "match" for result in results])
+    right = np.array([result.nearest for result in results]) == labels
+    masks = known, known & ~matched, known & matched & ~right, ~known, ~known & matched
+    return Errors(match_distance(model, false_accept, threshold), *(int(m.sum()) for m in masks))
+
+
+def match_distance(
+    model: Model, false_accept: float | None = None, threshold: float | None = None
+) -> float:
     """Return the largest distance that counts as a match."""
+    check_one_threshold(false_accept, threshold)
+    if false_accept is None and (threshold, model.threshold) != (None, None):
+        return parse_threshold(str(model.threshold if threshold is None else threshold))
     rate = model.false_accept if false_accept is None else parse_false_accept(false_accept)
     # A gallery image always matches itself, though a saved basis is rounded.
     rounding = 1e-6 * float(model.recogniser.nearest().distances(model.projections[:1]).mean())

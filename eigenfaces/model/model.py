@@ -29,6 +29,7 @@ class Model:
     enrolled: Mask  # the gallery images that were added after training
     calibration: Thresholds | None = None  # A model that is only drawn needs none.
     false_accept: float = DEFAULT_FALSE_ACCEPT
+    threshold: float | None = None  # set by hand, in place of false_accept
 
     @classmethod
     def fit(
@@ -97,6 +98,12 @@ class Model:
                 self.recogniser.choose_dims(dims, energy, self.dims, or_fewer=or_fewer, limit=limit)
             )
         )
+
+    def are_faces(self, photos: FaceSet) -> Mask:
+        """What a face finder has found needs no second test."""
+        if photos.reading.detected:
+            return ~photos.faceless
+        return self.thresholds.face_check.are_faces(photos.images)
 
     def project(self, faces: FaceSet) -> Floats:
         """Return the faces' coordinates on the kept components."""

@@ -4,11 +4,12 @@ Distances among the images that a basis was fitted to say little about a strange
 is fitted again with some people left out, and they play the strangers.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Integers, Mask, grouped
+from eigenfaces.arrays import Floats, Integers, Mask, Samples, grouped
 from eigenfaces.classifiers.nearest import NearestNeighbour
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import DataError
@@ -17,6 +18,10 @@ from eigenfaces.model.face_check import FaceCheck
 from eigenfaces.recogniser import Recogniser
 
 FEWEST_PEOPLE = 10  # With fewer, the strangers are too few to go by.
+
+# The mean and deviation of a stranger's elastic distance to a few people, in Caltech's photos.
+# That distance hardly depends on what was trained on, so they make up for having few people.
+_TYPICAL_STRANGER = 0.66, 0.05
 
 _FOLDS = 10
 _MOST_FITTED = 400
@@ -27,14 +32,25 @@ class Thresholds(NamedTuple):
     stranger_distances: Floats  # ascending: from each stand-in stranger to the nearest other person
     n_people: int  # how many people played strangers
     face_check: FaceCheck
+    own_distances: Floats  # from each of those images to the nearest other one of the same person
+    is_typical: bool = False  # whether to lean on what a typical stranger's distance is
+
+    def turned_away(self, distance: float) -> float | None:
+        """Return the share of known people's new photos that are likely to lie beyond it."""
+        return float((self.own_distances > distance).mean()) if len(self.own_distances) else None
 
     def match_distance(self, false_accept: float) -> float:
         """Return a distance that at most this share of strangers' photos come within."""
-        if not self.n_people:
-            return 0.0
         # The mean of the nearest share lies well inside it, and is steadier than any one of them.
         count = false_accept * (len(self.stranger_distances) + 1)
-        distance = float(self.stranger_distances[: max(int(count), 1)].mean())
+        nearest = self.stranger_distances[: max(int(count), 1)]
+        distance = float(nearest.mean()) if self.n_people else 0.0
+        if self.is_typical:
+            from statistics import NormalDist
+
+            typical = NormalDist(*_TYPICAL_STRANGER).inv_cdf(false_accept / 2)
+            trust = self.n_people**3 / (self.n_people**3 + 15**3)  # A half at 15 people.
+            return min(distance or typical, typical + trust * (distance - typical))
         beyond_the_sample = float(min(count / 2.5, 1) ** 0.2)
         # One person's photos get in together, so it is people who make the sample.
         return distance * beyond_the_sample * self.n_people**2 / (self.n_people**2 + 5)
@@ -49,29 +65,54 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
     if not isinstance(recogniser.classifier_, NearestNeighbour):  # Only distances are needed here.
         features, method, _ = again.steps().values()
         again = Recogniser(features=features, method=method, dims=recogniser.dims_)
-    fits = SharedFits(again, gallery, [np.isin(everyone, fitted)]) if len(fitted) else None
+    is_elastic = getattr(recogniser.classifier_, "metric", "") == "elastic"
+    # With few trained people there is little to leave out, and the elastic distance can do without.
+    refits = len(fitted) and not (is_elastic and len(set(people[fitted])) < FEWEST_PEOPLE)
+    fits = SharedFits(again, gallery, [np.isin(everyone, fitted)]) if refits else None
 
-    def to_nearest_other(fold: int) -> dict[int, float]:
-        """Return each of the fold's strangers' distance to the nearest other person."""
+    def to_nearest(fold: int) -> list[tuple[int, float, float]]:
+        """Return each of the fold's images' person, and its distances to others and to them."""
         in_fold = people % _FOLDS == fold
         left_out, kept = strangers[in_fold[strangers]], fitted[~in_fold[fitted]]
-        if not (fits and len(left_out) and len(kept)):
-            return {}
-        try:
-            without, points = fits.fit(kept, everyone, or_fewer=True)
-        except DataError:  # The people kept are too few to fit.
-            return {}
+        if not len(left_out):
+            return []
+        if fits and len(kept):
+            try:
+                without, points = fits.fit(kept, everyone, or_fewer=True)
+            except DataError:  # The people kept are too few to fit.
+                return []
+        elif is_elastic:
+            without, points = unlabelled()
+        else:
+            return []
         # The whole gallery is searched, as a stranger finds a nearer face among more.
         to_gallery = without.with_gallery(points, people).nearest().distances(points[left_out])
-        to_gallery[people[left_out, None] == people] = np.inf
-        return dict(zip(left_out.tolist(), to_gallery.min(axis=1).tolist(), strict=True))
+        to_gallery[range(len(left_out)), left_out] = np.inf
+        is_own = people[left_out, None] == people
+        others, own = (np.where(each, np.inf, to_gallery).min(axis=1) for each in (is_own, ~is_own))
+        return list(zip(people[left_out].tolist(), others.tolist(), own.tolist(), strict=True))
 
-    folds = fits.do_each(to_nearest_other, range(_FOLDS), "Calibrating") if fits else []
-    distances = {index: distance for fold in folds for index, distance in fold.items()}
+    @cache
+    def unlabelled() -> tuple[Recogniser, Samples]:
+        """With every image as a person of its own, nothing is learned about anyone."""
+        plain = again.but().fit(gallery.images, everyone, or_fewer=True)
+        return plain, plain.points_
+
+    folds = (
+        fits.do_each(to_nearest, range(_FOLDS), "Calibrating")
+        if fits
+        else map(to_nearest, range(_FOLDS))
+    )
+    tried, others, own = np.reshape([row for fold in folds for row in fold], (-1, 3)).T
     faces = np.concatenate([fitted, np.flatnonzero(enrolled)])
-    face_check = FaceCheck.fit(gallery.images[faces], people[faces])
-    n_people = len(set(people[list(distances)].tolist()))
-    return Thresholds(np.sort(list(distances.values())), n_people, face_check)
+    n_people = len(set(tried[others < np.inf]))
+    return Thresholds(
+        np.sort(others[others < np.inf]),
+        n_people,
+        FaceCheck.fit(gallery.images[faces], people[faces]),
+        np.sort(own[own < np.inf]),
+        is_elastic,
+    )
 
 
 def _sample(indices: Integers, people: Integers) -> Integers:

@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, STEPS, SplitRule, parse_false_accept
+from eigenfaces.choices import (
+    DEFAULT_FALSE_ACCEPT,
+    STEPS,
+    SplitRule,
+    parse_false_accept,
+    parse_threshold,
+)
 from eigenfaces.datasets.duplicates import mask_of_images_in
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
@@ -34,18 +40,26 @@ def train(
     split: Any = None,
     seed: int | None = None,
     false_accept: float = DEFAULT_FALSE_ACCEPT,
+    threshold: float | None = None,
     **recogniser: Any,
 ) -> Model:
     """Fit a `Recogniser` with these keywords to the images that `split` (first:5) trains on.
 
     The model keeps the largest of `dims`, or enough for the largest `energy`; by default 100
-    dimensions, or all there are if fewer. `false_accept` is what `identify` will use unless told.
+    dimensions, or all there are if fewer. `identify` will use `false_accept`, or a `threshold`.
     """
     experiment = plan_experiment(faces, None, split, None, seed, must_test=False)
-    return train_on(experiment, Recogniser(**recogniser), parse_false_accept(false_accept))
+    return train_on(
+        experiment, Recogniser(**recogniser), parse_false_accept(false_accept), threshold
+    )
 
 
-def train_on(experiment: Experiment, recogniser: Recogniser, false_accept: float) -> Model:
+def train_on(
+    experiment: Experiment,
+    recogniser: Recogniser,
+    false_accept: float,
+    threshold: float | None = None,
+) -> Model:
     """Return a model that can be saved and can identify photos."""
     for role, step in recogniser.steps().items():
         if not (is_ours(step) and name_of(role, step) in STEPS[role]):
@@ -56,7 +70,8 @@ def train_on(experiment: Experiment, recogniser: Recogniser, false_accept: float
             )
     model = fit_model(experiment, recogniser)
     thresholds = calibrate(model.recogniser, model.gallery, model.enrolled)
-    return replace(model, calibration=thresholds, false_accept=false_accept)
+    threshold = None if threshold is None else parse_threshold(str(threshold))
+    return replace(model, calibration=thresholds, false_accept=false_accept, threshold=threshold)
 
 
 def fit_model(experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool = False) -> Model:
@@ -88,11 +103,12 @@ def evaluate_model(
 def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
     gallery = model.gallery
     model.check_size(faces)
-    check_there_is_a_choice(gallery)
     faces = replace(faces, labels=np.array(spelled_as(gallery.people, faces.labels.tolist())))
     trained = mask_of_images_in(gallery, faces)
     strangers = ~trained & ~np.isin(faces.labels, gallery.labels)
     probes = faces.select(~trained & ~strangers)
+    if not strangers.any():
+        check_there_is_a_choice(gallery)
     if not probes:
         raise DataError(
             f"No image of {faces.source} is left to test: the model was trained on "
@@ -108,5 +124,5 @@ def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
         seed=None,
         fitted=model.recogniser,
         left_out_trained=int(trained.sum()),
-        left_out_strangers=int(strangers.sum()),
+        strangers=faces.select(strangers),
     )

@@ -179,16 +179,28 @@ def heading(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, str]:
     return lines
 
 
+def faceless_tests(experiment: Experiment) -> list[str]:
+    faces = experiment.faces
+    if faces.finds is None:
+        return []
+    tested = np.any([split.tests for split in experiment.splits], axis=0)
+    return list(dict.fromkeys(faces.names[tested & faces.faceless].tolist()))
+
+
 def caveats(evaluation: Evaluation) -> dict[str, str]:
     """What must be said wherever the rates are given."""
+    experiment, strangers = evaluation.experiment, evaluation.experiment.strangers
+    names = first_few(strangers.people) if strangers else ""
     left_out = {
-        "that the model was trained on": evaluation.experiment.left_out_trained,
-        "of people it does not know": evaluation.experiment.left_out_strangers,
+        "that the model was trained on": experiment.left_out_trained,
+        f"of people it does not know ({names})": len(strangers or ()),
     }
     lines = {}
     if any(left_out.values()):
         parts = [f"{counted(count, 'image')} {why}" for why, count in left_out.items() if count]
         lines["Left out"] = ", and ".join(parts)
+    if faceless := faceless_tests(experiment):
+        lines["No face"] = f"none was found in {', '.join(faceless)}, which counts as wrong"
     if n_duplicates := evaluation.n_duplicates:
         copies = counted(n_duplicates, "test image")
         if (n_splits := evaluation.experiment.n_splits) > 1:
@@ -220,9 +232,10 @@ def document(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, Any]:
         "settings": protocol | settings_record(evaluation.steps),
         "splits": experiment.n_splits,
         "train_images": int(experiment.splits[0].trains.sum()),
+        "no_face": faceless_tests(experiment),
         "duplicates_across_split": evaluation.n_duplicates,
         "left_out": {
             "trained_on": experiment.left_out_trained,
-            "unknown_people": experiment.left_out_strangers,
+            "unknown_people": len(experiment.strangers or ()),
         },
     }

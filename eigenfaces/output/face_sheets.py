@@ -36,7 +36,9 @@ def identification_sheet(
         matches = [Tile(gallery.images[each.image], each.person) for each in candidates]
         name = "/".join(PurePath(result.file).parts[-2:])
         strips.append(Strip([Tile(photo, result.verdict), *matches], name))
-    return draw_sheet(strips, across=max(1, round((2 * len(strips) / len(strips[0].tiles)) ** 0.5)))
+    return draw_sheet(
+        strips, 160, across=max(1, round((1.5 * len(strips) / len(strips[0].tiles)) ** 0.5))
+    )
 
 
 def reconstruction_sheet(results: Sequence[Reconstruction]) -> Image:

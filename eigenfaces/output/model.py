@@ -11,6 +11,7 @@ from eigenfaces.files import Writer
 from eigenfaces.model.model import Model
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout, write_csv
+from eigenfaces.output.photos import Threshold, threshold_lines
 from eigenfaces.output.text import counted, energy_share, facts
 from eigenfaces.progress import track
 
@@ -34,9 +35,17 @@ def training_printout(
     caveats = conditions.shared_images(experiment.faces)
     basis = basis_printout(model, model.dims, files, lines | caveats)
     advice = ["Next:", *(f"  {command}" for command in next_commands)]
-    document = {"dataset": conditions.dataset_record(faces), "held_out": n_held_out}
+    document: dict[str, object] = {
+        "dataset": conditions.dataset_record(faces),
+        "held_out": n_held_out,
+    }
+    threshold = Threshold.of(model, None, None)
+    document |= threshold._asdict()
     return Printout(
-        [*basis.paragraphs, advice], basis.records, {**document, **basis.document}, caveats=caveats
+        [*basis.paragraphs, threshold_lines(threshold), advice],
+        basis.records,
+        {**document, **basis.document},
+        caveats=caveats,
     )
 
 

@@ -104,6 +104,8 @@ def _scores(study: Study) -> Iterator[html.Html]:
     analysis = study.analysis
     at_dims = f"At {analysis.evaluation.best.dims} dims."
     for name, title in SCORE_TITLES.items():
+        if name == "det":  # The ROC has the same numbers.
+            continue
         if name in ("cmc", "roc", "open-set") and not analysis.has_scores:
             yield html.section(title, html.text("Left out: the classifier gives only names."))
             continue

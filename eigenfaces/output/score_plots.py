@@ -109,6 +109,23 @@ def roc_plot(analysis: Analysis) -> Figure:
     return figure
 
 
+def det_plot(analysis: Analysis) -> Figure:
+    """Both errors on the scale of normal deviates, where normal scores give a straight line."""
+    from scipy.special import ndtri
+
+    curve, ticks = analysis.verification(), np.array([0.001, 0.01, 0.05, 0.2, 0.5])
+    false, missed = (ndtri(r.clip(1e-4, 0.999)) for r in (curve.false_rates, 1 - curve.true_rates))
+    figure, axes = new_plot(5.5, 5)
+    axes.step(false, missed, where="post", color=BLUE)
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_ticks(ndtri(ticks), [f"{100 * tick:g}%" for tick in ticks])
+    ends = ndtri([0.0005, 0.7])
+    axes.set(title="Detection error trade-off", xlim=ends, ylim=ends)
+    axes.set(xlabel="False claims accepted", ylabel="True claims rejected")
+    axes.grid(alpha=0.3)
+    return figure
+
+
 def open_set_plot(analysis: Analysis) -> Figure:
     assert analysis.open_set
     figure, axes = _curve_plot(analysis.open_set)
@@ -135,5 +152,6 @@ PLOTS: dict[str, Callable[[Analysis], Figure]] = {
     "mistakes": mistakes_plot,
     "cmc": cmc_plot,
     "roc": roc_plot,
+    "det": det_plot,
     "open-set": open_set_plot,
 }

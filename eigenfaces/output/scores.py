@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from eigenfaces.output import conditions
 from eigenfaces.output.evaluation import score_record
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import Paragraph, Table, facts
+from eigenfaces.output.text import Paragraph, Table, facts, measured
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
@@ -141,7 +141,11 @@ def _curve_numbers(curve: Curve, summary: str, key: str, heading: str) -> Number
     points = zip(*(values.tolist() for values in curve[:3]), strict=True)
     records = [{"threshold": at, "false_accept": false, key: true} for at, false, true in points]
     rows = [
-        {"false accepts at most": f"{rate:.1%}", heading: f"{curve.true_rate_at(rate):.1%}"}
+        {
+            "false accepts at most": f"{rate:.1%}",
+            heading: f"{curve.true_rate_at(rate):.1%}",
+            "threshold": "" if (at := curve.threshold_at(rate)) is None else measured(at),
+        }
         for rate in _FALSE_RATES
         if rate * curve.n_impostors >= 1
     ]
@@ -159,5 +163,6 @@ SCORES: dict[str, Callable[[Analysis], Numbers]] = {
     "mistakes": mistakes,
     "cmc": cmc,
     "roc": roc,
+    "det": roc,
     "open-set": open_set,
 }

@@ -90,7 +90,9 @@ def test_test_data_is_matched_by_name(cli, two_sets):
 
 def test_test_data_of_people_who_were_not_trained_on(cli, two_sets):
     shutil.rmtree("train/s7")
-    assert "S07" in cli.refuses("evaluate", *two_sets)
+    result = cli.json("evaluate", *two_sets)
+    assert "S07" in result["caveats"][0]
+    assert result["at_threshold"]["strangers"] == 5
     assert cli.json("evaluate", *two_sets, "--people", "first:10")["results"][0]["total"] == 50
 
 

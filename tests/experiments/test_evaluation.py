@@ -51,7 +51,7 @@ def test_a_model_is_not_scored_on_its_own_images_even_if_renamed(tiny):
     assert (
         result.best.total,
         result.experiment.left_out_trained,
-        result.experiment.left_out_strangers,
+        len(result.experiment.strangers),
     ) == (4, 10, 7)
 
 

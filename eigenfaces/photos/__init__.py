@@ -1,0 +1,1 @@
+"""Whole photos: finding the faces in them, and cropping each to one geometry."""

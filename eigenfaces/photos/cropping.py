@@ -1,0 +1,81 @@
+"""Cuts the faces that a finder reports out of a photo, level and of one size."""
+
+import math
+from typing import IO, Any, NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from eigenfaces.arrays import Pixels
+from eigenfaces.choices import Size
+from eigenfaces.datasets.images import fit, opened_image, read_pages
+from eigenfaces.errors import UsageError, explaining
+
+CROP_SIZE = 64, 80
+_WIDTH, _HEIGHT = 0.88, 1.1  # of a crop, in sides of the finder's square
+_LIKE_SIZE = 0.75
+_LEAST_DECODED = 700  # pixels on a photo's shorter side
+
+
+class Face(NamedTuple):
+    """A square from the brows to below the mouth, turned clockwise about its middle by `tilt`."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    tilt: float = 0
+
+
+class Crop(NamedTuple):
+    pixels: Pixels
+    box: tuple[int, ...]  # x, y, width and height in the upright photo; zeros if it has no face
+    n_rivals: int  # other faces in the photo that are about as large as this one, or larger
+
+
+def crops_in_file(
+    file: str | IO[bytes], name: str, finder: Any, size: Size, every: bool
+) -> list[list[Crop]]:
+    """Return the crops of each page."""
+    with opened_image(file, name) as image:
+        longest = max(image.size)
+    pages, _ = read_pages(file, name, least_side=_LEAST_DECODED)
+    scale = longest / max(pages[0].shape)
+    return [crops_in(page, finder, size, every, scale) for page in pages]
+
+
+def crops_in(
+    photo: Pixels, finder: Any, size: Size, every: bool = False, scale: float = 1
+) -> list[Crop]:
+    """Return the largest face, or `every` one from the left. With none, the photo stands in."""
+    if not callable(getattr(finder, "predict", None)):
+        raise UsageError("A face finder needs a method predict(photo). Add it, or use detect=True.")
+    with explaining(lambda error: f"{type(finder).__name__}.predict failed: {error}"):
+        find = finder.predict if every else getattr(finder, "predict_large", finder.predict)
+        faces = sorted((Face(*map(float, each)) for each in find(photo)), key=lambda f: -f.width)
+    if not faces:
+        return [Crop(fit(photo, size), (0, 0, 0, 0), 0)]
+    image = Image.fromarray(photo)
+    return [
+        Crop(
+            fit(levelled(image, face, (_WIDTH, _HEIGHT), max(size)), size),
+            tuple(round(value * scale) for value in face[:4]),
+            sum(other.width >= _LIKE_SIZE * face.width for other in faces) - 1,
+        )
+        for face in (sorted(faces) if every else faces[:1])
+    ]
+
+
+def levelled(image: Image.Image, face: Face, extent: tuple[float, float], side: int) -> Pixels:
+    """Return `extent` squares around a face, turned upright, with a square `side` pixels across."""
+    x, y = face.x + face.width / 2, face.y + face.height / 2
+    reach = round(face.width * math.hypot(*extent) / 2) + 2
+    left, top = round(x) - reach, round(y) - reach
+    # Shrink first, as turning takes single pixels and would keep their noise.
+    n_pixels = max(1, round(2 * reach * side / face.width))
+    near = image.crop((left, top, left + 2 * reach, top + 2 * reach))
+    near = near.resize((n_pixels, n_pixels), Image.Resampling.BICUBIC, reducing_gap=2)
+    near = near.rotate(face.tilt, Image.Resampling.BICUBIC)
+    width, height = (round(share * side) for share in extent)
+    left, top = (n_pixels - width) // 2, (n_pixels - height) // 2
+    return np.asarray(near.crop((left, top, left + width, top + height)))
