@@ -196,7 +196,7 @@ def note_weak_thresholds(model: Model) -> None:
         note(
             f"There are too few people to calibrate on, so the threshold for a match {strictness}. "
             f"Train on {FEWEST_PEOPLE} or "
-            f"more{'' if thresholds.is_typical else ', or use --preset accurate'}."
+            f"more{'' if thresholds.is_typical else ', or use --preset accurate alone'}."
         )
 
 

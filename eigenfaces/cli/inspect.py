@@ -61,6 +61,8 @@ def inspect(
             faces.check_one_face_each()
         outputs.note(f"No face was found in {', '.join(faceless)}, which is left out here.")
         faces = faces.select(~faces.faceless)
+    if faces.finds is not None and (crowded := faces.names[faces.finds[:, 4] > 0].tolist()):
+        outputs.note(f"There are two faces of like size in {', '.join(crowded)}.")
     files: dict[Path, Writer] = {}
     if sheet:
         files[sheet] = outputs.sheet_writer(face_sheets.dataset_sheet(faces), faces.people)

@@ -28,7 +28,8 @@ _FORMATS = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 
 def note(message: str) -> None:
     """Say something on stderr once the command has succeeded, so that an error stands alone."""
-    click.get_current_context().meta.setdefault("notes", []).append(message)
+    if message not in (notes := click.get_current_context().meta.setdefault("notes", [])):
+        notes.append(message)
 
 
 def plan(path: Path | None, *suffixes: str) -> None:

@@ -19,6 +19,7 @@ from eigenfaces.errors import DataError, StrayError, first_few
 
 BY_PAGES = "file names, each with several pages"
 _FEW_FOLDERS = 20
+_MOST_PHOTOS, _MOST_CROPS = 30, 5
 
 
 class Labels(NamedTuple):
@@ -40,7 +41,15 @@ def find_labels(tree: Tree, names: list[str], request: Request) -> Labels:
     elif (folder := _folder_name(tree, names[0], request)) in request.known_people:
         people, found_by = [folder] * len(names), "folder names"
     else:
-        people, found_by = _by_file_name(tree, names, request), "file names"
+        try:
+            people, found_by = _by_file_name(tree, names, request), "file names"
+        except DataError:
+            # A lone folder of a few photos is a class of one. One of many may wrap a whole set.
+            if "/" not in names[0] or len(names) > (
+                _MOST_PHOTOS if request.finder else _MOST_CROPS
+            ):
+                raise
+            people, found_by = [folder] * len(names), "folder names"
     return Labels(dict(zip(names, people, strict=True)), found_by)
 
 

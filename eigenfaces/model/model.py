@@ -120,7 +120,8 @@ class Model:
             raise DataError(
                 f"The model was trained on {gallery.width}x{gallery.height} images from "
                 f"{gallery.source}, but those of {faces.source} are {faces.width}x{faces.height}. "
-                f"Name its data with --data, or add --size {gallery.width}x{gallery.height}."
+                f"Name its data with --data. Or add --detect for whole photos, or "
+                f"--size {gallery.width}x{gallery.height} for cropped faces."
             )
 
 

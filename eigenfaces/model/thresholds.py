@@ -37,7 +37,10 @@ class Thresholds(NamedTuple):
 
     def turned_away(self, distance: float) -> float | None:
         """Return the share of known people's new photos that are likely to lie beyond it."""
-        return float((self.own_distances > distance).mean()) if len(self.own_distances) else None
+        # Leaving one of a few people out shrinks the basis, and every distance with it.
+        if not len(self.own_distances) or (self.n_people < FEWEST_PEOPLE and not self.is_typical):
+            return None
+        return float((self.own_distances > distance).mean())
 
     def match_distance(self, false_accept: float) -> float:
         """Return a distance that at most this share of strangers' photos come within."""

@@ -61,7 +61,7 @@ def threshold_lines(threshold: Threshold) -> list[str]:
     how = f"set to let in at most {rate * 100:g}% of strangers' photos" if rate else "set by hand"
     return [
         f"A match is within a distance of {measured(distance)}, {how}.",
-        "There are too few images to say how many known faces it turns away."
+        "This model cannot say how many known faces it turns away, and it may be most."
         if turned_away is None
         else f"Expect it to turn away about {turned_away:.0%} of known people's photos.",
     ]

@@ -68,7 +68,7 @@ class FaceFinder(Estimator):
 
 
 def _confirmed(image: Image.Image, finds: list[Face], fewest: float) -> list[Face]:
-    """Return the faces with enough votes or, if there are none, the likeliest one."""
+    """Return the faces with enough votes or, if there are none, the likeliest large one."""
     votes: dict[Face, float] = {}
     for find in finds:
         if not any(_overlap(find, face) for face in votes if votes[face] >= _SURE):
@@ -78,9 +78,9 @@ def _confirmed(image: Image.Image, finds: list[Face], fewest: float) -> list[Fac
             votes[face] = count
     faces: list[Face] = []
     for face in sorted(votes, key=lambda face: -votes[face]):
-        if votes[face] >= (fewest if faces else _POSSIBLE) and not any(
-            _overlap(face, f) for f in faces
-        ):
+        may_be_weak = not faces and face.width >= _large_side(np.asarray(image))
+        is_new = not any(_overlap(face, other) for other in faces)
+        if is_new and votes[face] >= (_POSSIBLE if may_be_weak else fewest):
             faces.append(face)
     return faces
 

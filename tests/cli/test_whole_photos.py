@@ -1,5 +1,6 @@
 """--detect, on photos that are made by pasting ORL's faces into a scene."""
 
+import shutil
 import sys
 from pathlib import Path
 
@@ -77,9 +78,10 @@ def test_a_test_photo_with_no_face_is_wrong(cli, orl, folder, more):
 
 
 def test_a_model_of_one_person_grows(cli, orl, folder):
-    cli(*TRAIN, "--people", "Ann")
+    shutil.copytree(folder / "Ann", "one/Ann")
+    cli("train", "--data", "one", *TRAIN[3:])
     cli("enroll", "--model", "model.npz", "张三", "class/张三")
-    photo(orl, 6, 120, 66).save("new.png")
+    photo(orl, 2, 120, 66).save("new.png")
     results = cli.json("identify", "--model", "model.npz", "new.png")["results"]
     assert [each["verdict"] for each in results] == ["match", "unknown", "match"]
     assert [each["nearest"] for each in results[::2]] == ["Ann", "张三"]
