@@ -67,7 +67,7 @@ def test_a_stray_among_numbered_files(cli, tiny, save_images):
 
 
 def test_a_stuck_pixel_does_not_black_out_a_set(cli, tiny, save_images):
-    images = tiny.images * np.uint16(4)
+    images = tiny.images.astype(np.uint16) * 4
     images[3, 0, 0] = 65535
     save_images(images, [name.replace("pgm", "png") for name in tiny.names])
     assert follow(cli, "--exclude", "inspect", "--data", "faces")["images"] == 20

@@ -226,7 +226,7 @@ def test_a_map_keeps_its_place_and_its_gaps(cli, face, name, dtype, nodata, more
 
 
 def test_an_untagged_border_of_zeros_stays_zero(cli, face):
-    values = face[1] * np.uint16(9)
+    values = face[1].astype(np.uint16) * 9
     values[:20] = 0
     Image.fromarray(values).save("a.tif")
     cli("kl", "denoise", "a.tif")
