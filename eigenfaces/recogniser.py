@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Self
 
-    from eigenfaces.arrays import Samples
+    from eigenfaces.arrays import Floats, Integers, Samples
     from eigenfaces.choices import Dims, Energy
 
 _FOLDS = 5
@@ -294,6 +294,12 @@ class Recogniser(Classifier):
         if is_ours(self.classifier_) and isinstance(self.classifier_, NearestNeighbour):
             return self.classifier_
         return NearestNeighbour().fit(self.points_, self.labels_)
+
+    def nearest_of(self, named: NDArray[Any], distances: Floats) -> Integers:
+        """Return the index of each probe's nearest gallery image of the person who was named."""
+        return np.asarray(
+            np.where(self.labels_ == named[:, None], distances, np.inf).argmin(axis=1)
+        )
 
     @property
     def steps_(self) -> dict[str, Step]:

@@ -61,7 +61,7 @@ def inspect(
             faces.check_one_face_each()
         outputs.note(f"No face was found in {', '.join(faceless)}, which is left out here.")
         faces = faces.select(~faces.faceless)
-    if faces.finds is not None and (crowded := faces.names[faces.finds[:, 4] > 0].tolist()):
+    if crowded := faces.names[faces.crowded].tolist():
         outputs.note(f"There are two faces of like size in {', '.join(crowded)}.")
     files: dict[Path, Writer] = {}
     if sheet:

@@ -82,14 +82,17 @@ class FaceSet:
         """The photos in which no face was found."""
         return np.zeros(len(self), bool) if self.finds is None else self.finds[:, 2] == 0
 
+    @property
+    def crowded(self) -> Mask:
+        """The photos that have a second face of like size."""
+        return np.zeros(len(self), bool) if self.finds is None else self.finds[:, 4] > 0
+
     def check_one_face_each(self, among: Mask | slice = slice(None)) -> None:
         """Refuse to learn from a photo that has no main face."""
-        if self.finds is None:
-            return
-        names, finds = self.names[among], self.finds[among]
+        names = self.names[among]
         faults = {
-            "No face was found in": names[finds[:, 2] == 0].tolist(),
-            "There are two faces of like size in": names[finds[:, 4] > 0].tolist(),
+            "No face was found in": names[self.faceless[among]].tolist(),
+            "There are two faces of like size in": names[self.crowded[among]].tolist(),
         }
         if any(faults.values()):
             said = " ".join(f"{fault} {', '.join(its)}." for fault, its in faults.items() if its)

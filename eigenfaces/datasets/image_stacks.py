@@ -67,7 +67,7 @@ def read_crops(
 ) -> Stack:
     """Read each photo's main face, or `every` face. Only the crops are kept in memory."""
     from eigenfaces._linalg.parallel import do_each
-    from eigenfaces.photos.cropping import CROP_SIZE, Crop, crops_in_file
+    from eigenfaces.photos.cropping import CROP_SIZE, Crop, as_arrays, crops_in_file
 
     size, faults = size or CROP_SIZE, {}
     check_set_size(tree.source, len(names), size[0] * size[1])
@@ -88,8 +88,8 @@ def read_crops(
     if faults:
         raise _strays(tree, {name: faults[name] for name in names if name in faults}, [], [])
     files, pages, crops = zip(*found, strict=True)
-    finds = np.array([[*crop.box, crop.n_rivals] for crop in crops])
-    return Stack(np.array([crop.pixels for crop in crops]), list(files), list(pages), (), finds)
+    images, finds = as_arrays(crops)
+    return Stack(images, list(files), list(pages), (), finds)
 
 
 def _strays(

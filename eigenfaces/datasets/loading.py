@@ -178,7 +178,7 @@ def _narrow(faces: FaceSet, request: Request) -> FaceSet:
         faces = faces.select(np.isin(faces.labels, people))
     if request.finder:
         from eigenfaces._linalg.parallel import do_each
-        from eigenfaces.photos.cropping import CROP_SIZE, crops_in
+        from eigenfaces.photos.cropping import CROP_SIZE, as_arrays, crops_in
 
         size = request.size or CROP_SIZE
         check_set_size(faces.source, len(faces), size[0] * size[1])
@@ -187,12 +187,9 @@ def _narrow(faces: FaceSet, request: Request) -> FaceSet:
             list(faces.images),
             "Finding faces",
         )
-        faces = replace(
-            faces,
-            images=np.array([crop.pixels for crop in crops]),
-            finds=np.array([[*crop.box, crop.n_rivals] for crop in crops]),
-            reading=faces.reading._replace(resized=bool(request.size), detected=True),
-        )
+        images, finds = as_arrays(crops)
+        reading = faces.reading._replace(resized=bool(request.size), detected=True)
+        faces = replace(faces, images=images, finds=finds, reading=reading)
     elif request.size:
         from eigenfaces.datasets.images import fit
 

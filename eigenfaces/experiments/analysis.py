@@ -225,8 +225,7 @@ def _matches(fitted: Recogniser, probes: Samples) -> tuple[Integers, Floats | No
         if to_classes is None
         else [fitted.classes_[to_classes.argmin(axis=1)]]
     )
-    distances = fitted.nearest().distances(probes)
-    chosen = np.where(fitted.labels_ == named[:, None], distances, np.inf).argmin(axis=1)
+    chosen = fitted.nearest_of(named, fitted.nearest().distances(probes))
     for name in "decision_function", "predict_proba":
         if hasattr(classifier, name):
             with blaming(classifier, name):

@@ -78,9 +78,7 @@ def identify(
             images = nearest.choose(distances, limit)
         else:  # The classifier names a person, whose nearest image must still be near enough.
             [named] = model.recogniser.sweep(probes, [model.dims])
-            images = np.where(
-                model.gallery.person_numbers == named[:, None], distances, np.inf
-            ).argmin(axis=1)
+            images = model.recogniser.nearest_of(named, distances)
         are_faces = model.are_faces(batch)
         for row, name in enumerate(batch.names.tolist()):
             candidates = _candidates(distances[row], images[row], labels, top)
@@ -121,13 +119,22 @@ def match_distance(
     model: Model, false_accept: float | None = None, threshold: float | None = None
 ) -> float:
     """Return the largest distance that counts as a match."""
-    check_one_threshold(false_accept, threshold)
-    if false_accept is None and (threshold, model.threshold) != (None, None):
+    rate = false_accept_in_use(model, false_accept, threshold)
+    if rate is None:
         return parse_threshold(str(model.threshold if threshold is None else threshold))
-    rate = model.false_accept if false_accept is None else parse_false_accept(false_accept)
     # A gallery image always matches itself, though a saved basis is rounded.
     rounding = 1e-6 * float(model.recogniser.nearest().distances(model.projections[:1]).mean())
     return max(model.thresholds.match_distance(rate), rounding)
+
+
+def false_accept_in_use(
+    model: Model, false_accept: float | None, threshold: float | None
+) -> float | None:
+    """Return the ceiling that sets the threshold, or None if the distance is set by hand."""
+    check_one_threshold(false_accept, threshold)
+    if false_accept is not None:
+        return parse_false_accept(false_accept)
+    return model.false_accept if threshold is None and model.threshold is None else None
 
 
 def _candidates(

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import IO, BinaryIO
 
@@ -32,9 +33,9 @@ def marked_files(
     for name, (file, its) in by_photo.items():
         page = name.removeprefix(file)  # like #2, in a file of several pages
         stem = first = Path(file).stem + page
-        for number in range(2, len(taken) + 3):
-            if stem.lower() in taken:
-                stem = f"{first}-{number}"
+        numbers = count(2)
+        while stem.lower() in taken:
+            stem = f"{first}-{next(numbers)}"
         taken.add(stem.lower())
         writers[folder / f"{stem}.jpg"] = partial(_write, file, int(page[1:] or 0), its, mark)
     return writers

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from eigenfaces.choices import NO_THRESHOLD
-from eigenfaces.model.identification import Errors, Identification, match_distance
+from eigenfaces.model.identification import (
+    Errors,
+    Identification,
+    false_accept_in_use,
+    match_distance,
+)
 from eigenfaces.model.model import Model
 from eigenfaces.model.reconstruction import Reconstruction
 from eigenfaces.output.formats import Printout
@@ -49,8 +54,7 @@ class Threshold(NamedTuple):
     @classmethod
     def of(cls, model: Model, false_accept: float | None, by_hand: float | None) -> "Threshold":
         distance = match_distance(model, false_accept, by_hand)
-        is_by_hand = false_accept is None and (by_hand, model.threshold) != (None, None)
-        rate = None if is_by_hand else false_accept or model.false_accept
+        rate = false_accept_in_use(model, false_accept, by_hand)
         return cls(rate, distance, model.thresholds.turned_away(distance))
 
 

@@ -1,12 +1,13 @@
 """Cuts the faces that a finder reports out of a photo, level and of one size."""
 
 import math
+from collections.abc import Sequence
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from eigenfaces.arrays import Pixels
+from eigenfaces.arrays import Integers, Pixels
 from eigenfaces.choices import Size
 from eigenfaces.datasets.images import fit, opened_image, read_pages
 from eigenfaces.errors import UsageError, explaining
@@ -64,6 +65,12 @@ def crops_in(
         )
         for face in (sorted(faces) if every else faces[:1])
     ]
+
+
+def as_arrays(crops: Sequence[Crop]) -> tuple[Pixels, Integers]:
+    """Return the `images` and the `finds` of a FaceSet."""
+    finds = np.array([[*crop.box, crop.n_rivals] for crop in crops])
+    return np.array([crop.pixels for crop in crops]), finds
 
 
 def levelled(image: Image.Image, face: Face, extent: tuple[float, float], side: int) -> Pixels:

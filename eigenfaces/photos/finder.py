@@ -51,7 +51,10 @@ class FaceFinder(Estimator):
 
     def predict(self, photo: Pixels) -> list[Face]:
         """Return the faces in a photo's (height, width) grey levels."""
-        large, small = _large_side(photo), max(self.smallest * max(photo.shape), _FEWEST_PIXELS)
+        large, small = (
+            _large_side(photo.shape),
+            max(self.smallest * max(photo.shape), _FEWEST_PIXELS),
+        )
         for curve, tilts, step in _TRIES:
             image = Image.fromarray(photo).point(curve)
             finds = [each for tilt in tilts for each in _finds(image, large, tilt, step)]
@@ -62,7 +65,7 @@ class FaceFinder(Estimator):
 
     def predict_large(self, photo: Pixels) -> list[Face]:
         """Give only sure faces, and look for small ones only if there is no large one."""
-        image, large = Image.fromarray(photo).point(_BRIGHTER), _large_side(photo)
+        image, large = Image.fromarray(photo).point(_BRIGHTER), _large_side(photo.shape)
         finds = [each for tilt in _TILTS for each in _finds(image, large, tilt)]
         return _confirmed(image, finds, _SURE) or self.predict(photo)
 
@@ -78,15 +81,15 @@ def _confirmed(image: Image.Image, finds: list[Face], fewest: float) -> list[Fac
             votes[face] = count
     faces: list[Face] = []
     for face in sorted(votes, key=lambda face: -votes[face]):
-        may_be_weak = not faces and face.width >= _large_side(np.asarray(image))
+        may_be_weak = not faces and face.width >= _large_side(image.size)
         is_new = not any(_overlap(face, other) for other in faces)
         if is_new and votes[face] >= (_POSSIBLE if may_be_weak else fewest):
             faces.append(face)
     return faces
 
 
-def _large_side(photo: Pixels) -> float:
-    return max(math.sqrt(photo.size) / 6, _WINDOW)
+def _large_side(sides: tuple[int, ...]) -> float:
+    return max(math.sqrt(math.prod(sides)) / 6, _WINDOW)
 
 
 def _finds(
