@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from eigenfaces._linalg.eigen import eigenpairs, fix_signs
+from eigenfaces._linalg.lanczos import leading_axes
 from eigenfaces._linalg.products import gram_matrix, project, scatter_matrix, weighted_sums
 from eigenfaces.errors import UsageError
 from eigenfaces.estimator import Transformer
@@ -57,13 +58,15 @@ class Projection(Transformer):
         self.spectrum_, self.n_components_ = spectrum, self._cutoff().count(spectrum)
         return slice(self.skip + self.n_components_)
 
-    def _solve(self, matrix: Floats, n_terms: int) -> Floats:
-        """Return the eigenvectors to store, as columns."""
+    def _needed(self) -> Cutoff:
+        """Return which eigenpairs must be solved for."""
         if self.solver not in ("auto", "full"):
             raise UsageError(f"solver must be auto or full, not {self.solver!r}.")
-        spectrum, vectors = eigenpairs(
-            matrix, n_terms, self._cutoff() if self.solver == "auto" else None
-        )
+        return self._cutoff() if self.solver == "auto" else Cutoff()
+
+    def _solve(self, matrix: Floats, n_terms: int) -> Floats:
+        """Return the eigenvectors to store, as columns."""
+        spectrum, vectors = eigenpairs(matrix, n_terms)
         return vectors[:, self._keep(spectrum)]
 
 
@@ -84,7 +87,7 @@ class KL(Projection):
     center : bool
         Whether to remove the mean.
     solver : "auto" or "full"
-        Both are exact. On a large matrix, "auto" solves only for the leading eigenvalues.
+        On a large set, "auto" solves only for the leading eigenvalues, each to ten digits.
 
     Attributes
     ----------
@@ -136,6 +139,11 @@ class KL(Projection):
         """Solve the smaller of two matrices. Return the samples' projections, if they come free."""
         n_samples, n_features = X.shape
         self.mean_ = X.mean(axis=0, dtype=np.float64) if self.center else np.zeros(n_features)
+        if found := leading_axes(X, self.mean_, self._needed()):  # a short cut for large sets
+            spectrum, axes, projections = found
+            self.basis_ = axes[kept := self._keep(spectrum)]
+            return projections[:, kept] * fix_signs(self.basis_)
+
         if n_samples >= n_features:
             self.basis_ = self._solve(scatter_matrix(X, self.center), n_samples).T.copy()
             fix_signs(self.basis_)

@@ -1,8 +1,5 @@
 """Products of rows, exact for 8-bit pixels, and never widened to floats all at once."""
 
-import mmap
-import sys
-from contextlib import suppress
 from itertools import product
 
 import numpy as np
@@ -20,19 +17,16 @@ _TILE = 512
 _VALUES_AT_ONCE = 2**19
 MAX_MATRIX_SIDE = 20_000
 
-Tile = tuple[slice, slice]  # rows, columns
-
 
 def gram_matrix(samples: Samples, center: bool) -> Floats:
-    """Return the lower triangle of XXᵀ / n_samples, where X is the samples less their mean."""
-    n_samples = len(samples)
-    check_side(n_samples, n_samples)
-    products = lower_products(_near_origin(samples, center))
-    sums = row_sums(products)
-    for rows, columns in lower_tiles(n_samples):
-        if center:
-            center_products(products[rows, columns], sums[rows], sums, columns)
-        products[rows, columns] /= n_samples
+    """Return XXᵀ / n_samples, where X is the samples less their mean."""
+    check_side(len(samples), len(samples))
+    rows = _near_origin(samples, center)
+    products = inner_products(rows, rows)
+    if center:
+        sums = products.sum(axis=1)
+        center_products(products, sums, sums)
+    products /= len(samples)
     return products
 
 
@@ -49,16 +43,14 @@ def scatter_matrix(samples: Samples, center: bool = True) -> Floats:
     return scatter
 
 
-def center_products(
-    products: Floats, y_sums: Floats, x_sums: Floats, xs: slice = slice(None)
-) -> None:
+def center_products(products: Floats, y_sums: Floats, x_sums: Floats) -> None:
     """Turn each y·x into (y - mean)·(x - mean), given each one's sum of products with the samples.
 
     (y - mean)·(x - mean) = y·x - y·mean - x·mean + mean·mean, and y·mean is y's sum / n_samples.
     """
     n_samples = len(x_sums)
     products *= n_samples
-    products -= x_sums[xs]
+    products -= x_sums
     products *= n_samples
     products -= (n_samples * y_sums - x_sums.sum())[:, None]
     products /= n_samples**2
@@ -67,9 +59,14 @@ def center_products(
 def project(rows: Samples, mean: Floats, basis: Floats) -> Floats:
     """Return (rows - mean) @ basis.T."""
     projections, blocks = np.zeros((len(rows), len(basis))), column_blocks(len(mean))
-    batches = slices(len(rows), _VALUES_AT_ONCE // len(mean[blocks[0]]))
-    for some, block in track(list(product(batches, blocks)), "Projecting"):
-        projections[some] += (rows[some, block] - mean[block]) @ basis[:, block].T
+
+    def fill(some: slice) -> None:
+        room = np.empty_like(rows[some, :_BLOCK], np.float64)
+        for block in blocks:
+            centred = np.subtract(rows[some, block], mean[block], out=room[:, : len(mean[block])])
+            projections[some] += centred @ basis[:, block].T
+
+    do_each(fill, slices(len(rows), _VALUES_AT_ONCE // len(mean[:_BLOCK])), "Projecting")
     return projections
 
 
@@ -96,35 +93,22 @@ def column_blocks(n_columns: int) -> list[slice]:
     return slices(n_columns, _BLOCK)
 
 
-def lower_tiles(side: int) -> list[Tile]:
-    """Return the squares that between them cover the lower triangle of a matrix."""
-    parts = slices(side, _TILE)
-    return [
-        (rows, columns) for rows, columns in product(parts, parts) if columns.start <= rows.start
-    ]
-
-
 def inner_products(left: Samples, right: Samples) -> Floats:
     """Return `left @ right.T` in float64; for 8-bit rows, with no rounding at all."""
     if left.dtype == right.dtype == np.float64:
         return np.asarray(left @ right.T)
-    products = np.zeros((len(left), len(right)))
-    if right is left:
-        tiles = lower_tiles(len(left))
-        _fill(products, tiles, left, left)
-        for rows, columns in tiles:
-            if rows != columns:
-                products[columns, rows] = products[rows, columns].T
-    else:
-        tiles = list(product(slices(len(left), _TILE), slices(len(right), _TILE)))
-        _fill(products, tiles, left, right)
-    return products
+    products = np.empty((len(left), len(right)))
 
+    def fill(tile: tuple[slice, slice]) -> None:
+        rows, columns = tile
+        some, is_diagonal = left[rows], right is left and rows == columns
+        products[tile] = _multiply(some, some if is_diagonal else right[columns])
+        if right is left and not is_diagonal:
+            products[columns, rows] = products[tile].T
 
-def lower_products(rows: Samples) -> Floats:
-    """Return `rows @ rows.T` within `lower_tiles`, which takes half the memory of the whole."""
-    products = _untouched_zeros(len(rows))
-    _fill(products, lower_tiles(len(rows)), rows, rows)
+    tiles = product(slices(len(left), _TILE), slices(len(right), _TILE))
+    needed = [tile for tile in tiles if right is not left or tile[1].start <= tile[0].start]
+    do_each(fill, needed, "Inner products")
     return products
 
 
@@ -136,16 +120,6 @@ def unit_rows(rows: Samples) -> Floats:
     """Scale each row to unit length. A row of zeros stays as it is."""
     lengths = np.sqrt(squared_lengths(rows))
     return np.asarray(rows / np.where(lengths > 0, lengths, 1)[:, None])
-
-
-def row_sums(symmetric: Floats) -> Floats:
-    """Return the sums of a symmetric matrix's rows, from its lower tiles alone."""
-    sums = np.zeros(len(symmetric))
-    for rows, columns in lower_tiles(len(symmetric)):
-        sums[rows] += symmetric[rows, columns].sum(axis=1)
-        if rows != columns:
-            sums[columns] += symmetric[rows, columns].sum(axis=0)
-    return sums
 
 
 def _near_origin(samples: Samples, center: bool) -> Samples:
@@ -160,29 +134,7 @@ def _near_origin(samples: Samples, center: bool) -> Samples:
     return shifted
 
 
-def _untouched_zeros(side: int) -> Floats:
-    """A page of memory costs nothing until it is written to, but on Linux numpy's are huge."""
-    if sys.platform == "linux" and side > _TILE:
-        with suppress(OSError):  # If there is no room, numpy will say so.
-            memory = mmap.mmap(-1, 8 * side**2, mmap.MAP_PRIVATE)
-            return np.frombuffer(memory).reshape(side, side)
-    return np.zeros((side, side))
-
-
-def _fill(products: Floats, tiles: list[Tile], left: Samples, right: Samples) -> None:
-    def fill(tile: Tile) -> None:
-        rows, columns = tile
-        some = left[rows]
-        products[tile] = _multiply(
-            some, some if right is left and rows == columns else right[columns]
-        )
-
-    do_each(fill, tiles, "Inner products")
-
-
 def _multiply(left: Samples, right: Samples) -> Floats:
-    if left.dtype == right.dtype == np.float64:
-        return np.asarray(left @ right.T)
     are_bytes = left.dtype == right.dtype == np.uint8
     offset, dtype = (_OFFSET, np.float32) if are_bytes else (0, np.float64)
     products = np.zeros((len(left), len(right)))

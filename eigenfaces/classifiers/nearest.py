@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from itertools import pairwise
 from math import prod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eigenfaces._linalg.parallel import Result, do_each
-from eigenfaces._linalg.products import inner_products, squared_lengths
+from eigenfaces._linalg.products import squared_lengths
 from eigenfaces.arrays import Floats, Samples, slices
 from eigenfaces.choices import METRICS, check_choice
+from eigenfaces.classifiers.distances import DISTANCES, Shortlist, by_blocks, squared, steps_to
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.estimator import Classifier, check_number
 
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
     from eigenfaces.arrays import Floats, Integers, Samples
 
 WHITENED_METRICS = ("mahalanobis", "mahcosine")
-_TERMS_AT_ONCE = 2**16
+_MANY_POINTS, _MANY_WIDTHS = 1000, 5  # With fewer, a shortlist saves no time.
 _DISTANCES_AT_ONCE = 2**17  # Few enough to stay in the processor's cache over a sweep.
 
 
@@ -93,8 +92,12 @@ class NearestNeighbour(Classifier):
 
     def sweep(self, probes: Samples, widths: Sequence[int]) -> NDArray[Any]:
         """Return a row of predictions for each of some rising numbers of columns."""
-        chosen = np.hstack(self._match(probes, widths, lambda steps: [*map(self.choose, steps)]))
-        return np.asarray(self.classes_[self.class_of_[chosen]])
+        is_squared = DISTANCES.get(self.metric) is squared and self.block == 1
+        if is_squared and len(self.points_) >= _MANY_POINTS and len(widths) >= _MANY_WIDTHS:
+            chosen = self._choose_from_shortlists(probes, widths)
+        else:
+            chosen = self._match(probes, widths, lambda steps: [*map(self.choose, steps)])
+        return np.asarray(self.classes_[self.class_of_[np.hstack(chosen)]])
 
     def distances(self, probes: Samples) -> Floats:
         """Return the (n_probes, n_samples) distances to the gallery."""
@@ -104,10 +107,13 @@ class NearestNeighbour(Classifier):
         """Use the distances of some probes at a time, so that they are never all in memory."""
         return self._match(probes, [probes.shape[1]], lambda steps: use(next(steps).clip(min=0)))
 
-    def choose(self, distances: Floats, within: float = np.inf) -> Integers:
+    def choose(
+        self, distances: Floats, within: float = np.inf, among: Integers | slice = slice(None)
+    ) -> Integers:
         """Return the index of the nearest point of the label that wins the vote.
 
         Only points `within` that distance vote. If there are none, the nearest is taken.
+        The distances may be to only those `among` some indices.
         """
         if self.neighbors == 1:
             return np.asarray(distances.argmin(axis=1))
@@ -115,17 +121,34 @@ class NearestNeighbour(Classifier):
         probes = np.arange(len(voters))
         may_vote = distances[probes[:, None], voters] <= within
         # A number for each pair of a probe and a label lets one count do for all the probes.
-        ballots = self.class_of_[voters] * len(probes) + probes[:, None]
+        ballots = self.class_of_[among][voters] * len(probes) + probes[:, None]
         votes = np.bincount(ballots.ravel(), may_vote.ravel())[ballots]
         return np.asarray(voters[probes, votes.argmax(axis=1)])
+
+    def _choose_from_shortlists(
+        self, probes: Samples, widths: Sequence[int]
+    ) -> list[list[Integers]]:
+        shortlist = Shortlist(self._whitened(self.points_), widths, self.neighbors)
+        probes = self._whitened(probes)
+
+        def choose(some: slice) -> list[Integers]:
+            steps = shortlist.sweep(probes[some])
+            return [listed[self.choose(distances, among=listed)] for listed, distances in steps]
+
+        return do_each(choose, slices(len(probes), 48), "Matching")
+
+    def _whitened(self, points: Samples) -> Samples:
+        is_whitened = self.metric in WHITENED_METRICS
+        return points / np.where(self.scale_ > 0, self.scale_, 1) if is_whitened else points
 
     def _match(
         self, probes: Samples, widths: Sequence[int], use: Callable[[Iterator[Floats]], Result]
     ) -> list[Result]:
-        gallery, steps = self.points_, [slice(*ends) for ends in pairwise([0, *widths])]
-        if self.metric in WHITENED_METRICS:
-            scale = np.where(self.scale_ > 0, self.scale_, 1)
-            gallery, probes = gallery / scale, probes / scale
+        gallery, probes, steps = (
+            self._whitened(self.points_),
+            self._whitened(probes),
+            steps_to(widths),
+        )
         if len(steps) > 1:  # Each step reads whole columns.
             gallery = gallery.copy(order="F")
 
@@ -140,9 +163,8 @@ class NearestNeighbour(Classifier):
                 return use(by_blocks(probes[some], gallery, steps, self.block))
             return use(DISTANCES[self.metric](probes[some], gallery, steps))
 
-        fewest = (
-            32 if len(steps) > 1 and self.block == 1 else 256
-        )  # A wide product needs many rows.
+        # A wide product needs many rows.
+        fewest = 32 if len(steps) > 1 and self.block == 1 else 256
         return do_each(
             measure,
             slices(len(probes), max(fewest, _DISTANCES_AT_ONCE // len(gallery))),
@@ -158,90 +180,3 @@ def _nearest(distances: Floats, count: int) -> Integers:
         nearest[:] = left.argmin(axis=1)
         left[rows, nearest] = np.inf
     return indices.T
-
-
-# Each metric is built from sums over the columns, so a step of a sweep adds only its new columns.
-# These functions yield the (n_probes, n_gallery) distances after each step, and may overwrite them.
-
-
-def squared(probes: Samples, gallery: Samples, steps: list[slice]) -> Iterator[Floats]:
-    """|p - g|² = |p|² + |g|² - 2 p·g"""
-    total = np.zeros((len(probes), len(gallery)))
-    for step in steps:
-        p, g = probes[:, step], gallery[:, step]
-        if p.shape[1] == 1:  # The usual step of a sweep, and quicker as it stands.
-            terms = np.subtract(p, g.T, dtype=np.float64)
-            terms *= terms
-        else:
-            terms = inner_products(p, g)
-            terms *= -2
-            terms += squared_lengths(g)
-            terms += squared_lengths(p)[:, None]
-        total += terms
-        yield total
-
-
-def cosine(probes: Samples, gallery: Samples, steps: list[slice]) -> Iterator[Floats]:
-    """1 - p·g / (|p| |g|)"""
-    scales = (
-        1 / np.sqrt(_squares(each, steps).cumsum(axis=0) + 1e-300) for each in (probes, gallery)
-    )
-    products, distances = np.zeros((2, len(probes), len(gallery)))
-    for step, of_probes, of_gallery in zip(steps, *scales, strict=True):
-        products += inner_products(probes[:, step], gallery[:, step])
-        np.multiply(products, of_gallery, out=distances)
-        distances *= of_probes[:, None]
-        yield np.subtract(1, distances, out=distances)
-
-
-def by_blocks(
-    probes: Samples, gallery: Samples, steps: list[slice], block: int
-) -> Iterator[Floats]:
-    """Σ |p - g| over blocks of columns, such as the components of 2DPCA."""
-    total, stops = np.zeros((len(probes), len(gallery))), {step.stop for step in steps}
-    for columns in slices(steps[-1].stop, block):
-        [squares] = squared(probes[:, columns], gallery[:, columns], [slice(0, block)])
-        total += np.sqrt(squares.clip(min=0, out=squares), out=squares)
-        if columns.stop in stops:
-            yield total
-
-
-def _sum_of_terms(
-    term: Callable[[Floats, Floats], Any], probes: Samples, gallery: Samples, steps: list[slice]
-) -> Iterator[Floats]:
-    dtype = np.result_type(gallery, np.float32)  # Bytes could not hold a difference.
-    total = np.zeros((len(probes), len(gallery)))
-    for step in steps:
-        n_known = _TERMS_AT_ONCE // (step.stop - step.start)
-        ours = np.asarray(probes[:, None, step], dtype)
-        for known in slices(len(gallery), n_known):
-            theirs = np.ascontiguousarray(gallery[known, step], dtype)
-            for some in slices(len(probes), n_known // len(gallery)):
-                total[some, known] += term(ours[some], theirs).sum(axis=2)
-        yield total
-
-
-def _absolute_difference(p: Floats, g: Floats) -> Floats:
-    difference = p - g
-    return np.abs(difference, out=difference)
-
-
-def _chi_squared(p: Floats, g: Floats) -> Floats:
-    difference = p - g
-    difference *= difference
-    return np.divide(difference, p + (g + 1e-20), out=difference)
-
-
-def _squares(points: Samples, steps: list[slice]) -> Floats:
-    """Return the (n_steps, n_points) sums of squares in each step's columns."""
-    return np.array([squared_lengths(points[:, step]) for step in steps])
-
-
-DISTANCES: dict[str, Callable[[Samples, Samples, list[slice]], Iterator[Floats]]] = {
-    "sqeuclidean": squared,
-    "l1": partial(_sum_of_terms, _absolute_difference),
-    "cosine": cosine,
-    "mahalanobis": squared,
-    "mahcosine": cosine,
-    "chi2": partial(_sum_of_terms, _chi_squared),
-}

@@ -9,7 +9,7 @@ from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageFile, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageFile, UnidentifiedImageError
 
 from eigenfaces.arrays import Pixels
 from eigenfaces.choices import Size
@@ -47,9 +47,8 @@ def read_pages(
                 _check_header(image, name)
                 check_set_size(name, len(numbers), image.width * image.height)
             grey_levels, bits = _grey_levels(image, name, least_bits)
-            pages.append(
-                fit(upright(grey_levels, image), size) if size else upright(grey_levels, image)
-            )
+            grey_levels = upright(grey_levels, image)
+            pages.append(fit(grey_levels, size) if size else grey_levels)
             depths += [bits] if bits else []
     if len(set(depths)) > 1:
         return read_pages(file, name, size, max(depths), least_side)
@@ -91,6 +90,8 @@ def upright(values: NDArray[Any], image: Image.Image) -> NDArray[Any]:
 
     Pillow's exif_transpose would write all the tags again, and fails on any of the wrong type.
     """
+    if image.format == "PPM":  # It has no EXIF, and asking takes a fifth of the time to read it.
+        return values
     orientation = 1
     with suppress(Exception):
         tag = image.getexif().get(_ORIENTATION, 1)
@@ -120,6 +121,8 @@ def fit(grey_levels: Pixels, size: Size) -> Pixels:
     """Scale an image to cover `size` and trim what overhangs, evenly. Nothing is stretched."""
     if grey_levels.shape[::-1] == size:
         return grey_levels
+    from PIL import ImageOps
+
     return np.asarray(ImageOps.fit(Image.fromarray(grey_levels), size, Image.Resampling.LANCZOS))
 
 

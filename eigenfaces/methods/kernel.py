@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces._linalg.eigen import fix_signs
+from eigenfaces._linalg.eigen import eigenpairs, fix_signs
+from eigenfaces._linalg.lanczos import leading_eigenpairs
 from eigenfaces._linalg.products import (
     center_products,
     check_side,
@@ -105,7 +106,9 @@ class KernelKL(Projection):
             center_products(matrix, self.column_sums_, self.column_sums_)
         matrix /= n_samples
 
-        vectors = self._solve(matrix, n_features).copy()
+        leading = leading_eigenpairs(matrix, n_features, self._needed())
+        spectrum, vectors = leading or eigenpairs(matrix, n_features)
+        vectors = vectors[:, self._keep(spectrum)].copy()
         fix_signs(vectors.T)
         lengths = np.sqrt(n_samples * self.spectrum_.eigenvalues[: vectors.shape[1]])
         self.weights_ = vectors / lengths

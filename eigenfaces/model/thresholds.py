@@ -25,6 +25,7 @@ _TYPICAL_STRANGER = 0.66, 0.05
 
 _FOLDS = 10
 _MOST_FITTED = 400
+_ENOUGH_OUTSIDERS = 200
 _MOST_STRANGERS = 1000
 
 
@@ -63,7 +64,10 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
     """Measure strangers on recognisers fitted to the gallery's trained (not `enrolled`) images."""
     people, everyone = gallery.person_numbers, np.arange(len(gallery))
     fitted = _sample(np.flatnonzero(~enrolled), people)
-    strangers = _spread(everyone, _MOST_STRANGERS)
+    # In a large gallery most people are outside that sample, so one fit has strangers enough.
+    outsiders = np.flatnonzero(~np.isin(people, people[fitted]))
+    is_large = len(fitted) and len(set(people[outsiders].tolist())) >= _ENOUGH_OUTSIDERS
+    strangers = _spread(outsiders if is_large else everyone, _MOST_STRANGERS)
     again = recogniser.but(dims=recogniser.dims_, energy=None)
     if not isinstance(recogniser.classifier_, NearestNeighbour):  # Only distances are needed here.
         features, method, _ = again.steps().values()
@@ -71,22 +75,27 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
     is_elastic = getattr(recogniser.classifier_, "metric", "") == "elastic"
     # With few trained people there is little to leave out, and the elastic distance can do without.
     refits = len(fitted) and not (is_elastic and len(set(people[fitted])) < FEWEST_PEOPLE)
-    fits = SharedFits(again, gallery, [np.isin(everyone, fitted)]) if refits else None
+    shares = refits and not is_large
+    fits = SharedFits(again, gallery, [np.isin(everyone, fitted)]) if shares else None
+
+    @cache
+    def one_fit() -> tuple[Recogniser, Samples]:
+        if refits:
+            without = again.but().fit(gallery.images[fitted], people[fitted], or_fewer=True)
+            return without, without.project(gallery.images)
+        # With every image as a person of its own, nothing is learned about anyone.
+        plain = again.but().fit(gallery.images, everyone, or_fewer=True)
+        return plain, plain.points_
 
     def to_nearest(fold: int) -> list[tuple[int, float, float]]:
         """Return each of the fold's images' person, and its distances to others and to them."""
         in_fold = people % _FOLDS == fold
         left_out, kept = strangers[in_fold[strangers]], fitted[~in_fold[fitted]]
-        if not len(left_out):
+        if not len(left_out) or not (len(kept) if fits else refits or is_elastic):
             return []
-        if fits and len(kept):
-            try:
-                without, points = fits.fit(kept, everyone, or_fewer=True)
-            except DataError:  # The people kept are too few to fit.
-                return []
-        elif is_elastic:
-            without, points = unlabelled()
-        else:
+        try:
+            without, points = fits.fit(kept, everyone, or_fewer=True) if fits else one_fit()
+        except DataError:  # The people kept are too few to fit.
             return []
         # The whole gallery is searched, as a stranger finds a nearer face among more.
         to_gallery = without.with_gallery(points, people).nearest().distances(points[left_out])
@@ -94,12 +103,6 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
         is_own = people[left_out, None] == people
         others, own = (np.where(each, np.inf, to_gallery).min(axis=1) for each in (is_own, ~is_own))
         return list(zip(people[left_out].tolist(), others.tolist(), own.tolist(), strict=True))
-
-    @cache
-    def unlabelled() -> tuple[Recogniser, Samples]:
-        """With every image as a person of its own, nothing is learned about anyone."""
-        plain = again.but().fit(gallery.images, everyone, or_fewer=True)
-        return plain, plain.points_
 
     folds = (
         fits.do_each(to_nearest, range(_FOLDS), "Calibrating")

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 from sklearn.metrics.pairwise import additive_chi2_kernel
 
-from eigenfaces.classifiers.nearest import DISTANCES
+from eigenfaces.classifiers.distances import DISTANCES
 
 PEERS = {
     "sqeuclidean": lambda p, g: cdist(p, g, "sqeuclidean"),

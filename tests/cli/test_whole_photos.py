@@ -44,13 +44,13 @@ def test_every_face_is_named_and_drawn(cli, orl, folder):
     cli(*TRAIN)
     exif = Image.Exif()
     exif[274] = 6
-    party = photo(orl, 62, 300, 2).resize((3300, 1440))
+    party = photo(orl, 60, 300, 2).resize((3300, 1440))
     party.rotate(90, expand=True).save("聚会.jpg", exif=exif)
     photo(orl).save("empty.png")
     command = ("identify", "--model", "model.npz", "聚会.jpg", "empty.png", "--draw", "marked")
     *faces, nobody = cli.json(*command)["results"]
     assert [each["verdict"] for each in faces] == ["match", "unknown", "match"]
-    assert [each["nearest_image"] for each in faces[::2]] == ["张三/1.jpg", "Ann/1.jpg"]
+    assert [each["nearest_image"] for each in faces[::2]] == ["张三/0.jpg", "Ann/1.jpg"]
     middles = [each["box"][0] + each["box"][2] / 2 for each in faces]
     assert middles == pytest.approx([600, 1500, 2400], abs=60)
     assert (nobody["verdict"], nobody["box"]) == ("not-a-face", None)

@@ -35,7 +35,9 @@ def test_the_same_model(orl, request):
     request.getfixturevalue("all_is_large")
     large = train(orl, dims=20)
     assert (plain.spectrum.rank, large.spectrum.rank) == (199, None)
-    assert_allclose(large.basis, plain.basis, atol=1e-12)
+    assert_allclose(large.eigenvalues, plain.eigenvalues, rtol=1e-10)
+    # An axis is right to the root of its eigenvalue's error.
+    assert_allclose(large.basis, plain.basis, atol=1e-6)
     assert_allclose(large.projections, large.project(large.gallery), atol=1e-8)
     assert_allclose(large.thresholds.stranger_distances, plain.thresholds.stranger_distances)
 

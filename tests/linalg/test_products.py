@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from eigenfaces._linalg.products import inner_products, lower_products, row_sums
+from eigenfaces._linalg.products import inner_products
 
 
 @pytest.mark.parametrize("n_columns", [1, 1023, 1024, 1025, 10304])
@@ -22,5 +22,3 @@ def test_tiles_make_up_the_whole(n_rows, dtype):
     exact = rows.astype(np.int64) @ rows.astype(np.int64).T
     assert_array_equal(inner_products(rows, rows), exact)
     assert_array_equal(inner_products(rows[1:], rows[:60]), exact[1:, :60])
-    assert_array_equal(np.tril(lower_products(rows)), np.tril(exact))
-    assert_array_equal(row_sums(lower_products(rows)), exact.sum(axis=1))

@@ -1,0 +1,140 @@
+"""The metrics, over a sweep of dimensions.
+
+Each is built from sums over the columns, so a step of a sweep adds only its new columns. Each
+yields the (n_probes, n_gallery) distances after every step, and may overwrite them in the next.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise
+from math import ceil, log
+from typing import Any
+
+import numpy as np
+
+from eigenfaces._linalg.products import inner_products, squared_lengths
+from eigenfaces.arrays import Floats, Integers, Samples, slices
+
+_TERMS_AT_ONCE = 2**16
+
+
+def steps_to(widths: Sequence[int]) -> list[slice]:
+    return [slice(*ends) for ends in pairwise([0, *widths])]
+
+
+def squared(probes: Samples, gallery: Samples, steps: list[slice]) -> Iterator[Floats]:
+    """|p - g|² = |p|² + |g|² - 2 p·g"""
+    total = np.zeros((len(probes), len(gallery)))
+    for step in steps:
+        p, g = probes[:, step], gallery[:, step]
+        if p.shape[1] == 1:  # The usual step of a sweep, and quicker as it stands.
+            terms = np.subtract(p, g.T, dtype=np.float64)
+            terms *= terms
+        else:
+            terms = inner_products(p, g)
+            terms *= -2
+            terms += squared_lengths(g)
+            terms += squared_lengths(p)[:, None]
+        total += terms
+        yield total
+
+
+class Shortlist:
+    """Gives `squared` for only those gallery points that can be among a probe's nearest.
+
+    More columns can only add to a squared distance. So a point that is farther at 10 columns than
+    the nearest one is at 30 cannot be the nearest at any number between.
+    """
+
+    def __init__(self, gallery: Samples, widths: Sequence[int], neighbors: int) -> None:
+        self.gallery, self.widths, self.neighbors = gallery, widths, min(neighbors, len(gallery))
+        n_stages = ceil(log(widths[-1] / widths[0], 3.2))
+        self.ends = np.geomspace(widths[0], widths[-1], n_stages + 1).round().astype(int).tolist()
+        # With these, one product gives |g|² - 2 p·g. A list may be too long, so float32 will do.
+        self.unit = float(squared_lengths(gallery).max()) ** 0.5 or 1.0
+        parts = (gallery[:, :end] / self.unit for end in self.ends)
+        self.terms = [np.vstack([-2 * g.T, squared_lengths(g)], dtype=np.float32) for g in parts]
+
+    def sweep(self, probes: Samples) -> Iterator[tuple[Integers, Floats]]:
+        """For each width, yield the indices of the listed points and the distances to them."""
+        scaled, ones, left = probes / self.unit, np.ones((len(probes), 1)), list(self.widths)
+        lengths = np.square(scaled).cumsum(axis=1)
+        rounding = 4 * (probes.shape[1] + 2) * np.finfo(np.float32).eps * (lengths[:, -1] + 1)
+        sums = (
+            (end, np.hstack([scaled[:, :end], ones], dtype=np.float32) @ terms)
+            for end, terms in zip(self.ends, self.terms, strict=True)
+        )
+        for (start, fewer), (stop, more) in pairwise(sums):
+            last = self.neighbors - 1
+            bound = np.partition(more, last)[:, last] if last else more.min(axis=1)
+            bound += lengths[:, stop - 1] - lengths[:, start - 1] + rounding
+            listed = np.flatnonzero((fewer <= bound[:, None]).any(axis=0))
+            stage, left = [w for w in left if w <= stop], [w for w in left if w > stop]
+            points = self.gallery[listed, :stop].copy(order="F")
+            yield from ((listed, each) for each in squared(probes, points, steps_to(stage)))
+
+
+def cosine(probes: Samples, gallery: Samples, steps: list[slice]) -> Iterator[Floats]:
+    """1 - p·g / (|p| |g|)"""
+    scales = (
+        1 / np.sqrt(_squares(each, steps).cumsum(axis=0) + 1e-300) for each in (probes, gallery)
+    )
+    products, distances = np.zeros((2, len(probes), len(gallery)))
+    for step, of_probes, of_gallery in zip(steps, *scales, strict=True):
+        products += inner_products(probes[:, step], gallery[:, step])
+        np.multiply(products, of_gallery, out=distances)
+        distances *= of_probes[:, None]
+        yield np.subtract(1, distances, out=distances)
+
+
+def by_blocks(
+    probes: Samples, gallery: Samples, steps: list[slice], block: int
+) -> Iterator[Floats]:
+    """Σ |p - g| over blocks of columns, such as the components of 2DPCA."""
+    total, stops = np.zeros((len(probes), len(gallery))), {step.stop for step in steps}
+    for columns in slices(steps[-1].stop, block):
+        [squares] = squared(probes[:, columns], gallery[:, columns], [slice(0, block)])
+        total += np.sqrt(squares.clip(min=0, out=squares), out=squares)
+        if columns.stop in stops:
+            yield total
+
+
+def _sum_of_terms(
+    term: Callable[[Floats, Floats], Any], probes: Samples, gallery: Samples, steps: list[slice]
+) -> Iterator[Floats]:
+    dtype = np.result_type(gallery, np.float32)  # Bytes could not hold a difference.
+    total = np.zeros((len(probes), len(gallery)))
+    for step in steps:
+        n_known = _TERMS_AT_ONCE // (step.stop - step.start)
+        ours = np.asarray(probes[:, None, step], dtype)
+        for known in slices(len(gallery), n_known):
+            theirs = np.ascontiguousarray(gallery[known, step], dtype)
+            for some in slices(len(probes), n_known // len(gallery)):
+                total[some, known] += term(ours[some], theirs).sum(axis=2)
+        yield total
+
+
+def _absolute_difference(p: Floats, g: Floats) -> Floats:
+    difference = p - g
+    return np.abs(difference, out=difference)
+
+
+def _chi_squared(p: Floats, g: Floats) -> Floats:
+    difference = p - g
+    difference *= difference
+    return np.divide(difference, p + (g + 1e-20), out=difference)
+
+
+def _squares(points: Samples, steps: list[slice]) -> Floats:
+    """Return the (n_steps, n_points) sums of squares in each step's columns."""
+    return np.array([squared_lengths(points[:, step]) for step in steps])
+
+
+DISTANCES: dict[str, Callable[[Samples, Samples, list[slice]], Iterator[Floats]]] = {
+    "sqeuclidean": squared,
+    "l1": partial(_sum_of_terms, _absolute_difference),
+    "cosine": cosine,
+    "mahalanobis": squared,
+    "mahcosine": cosine,
+    "chi2": partial(_sum_of_terms, _chi_squared),
+}
