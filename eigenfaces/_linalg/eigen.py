@@ -52,12 +52,17 @@ def fix_signs(basis: Floats) -> Floats:
 
 def inverse_root(matrix: Floats) -> Floats:
     """Return W with Wᵀ matrix W = I, for a positive definite matrix."""
-    upper = np.linalg.cholesky(matrix).T
-    if len(upper) < LARGE_SIDE:
-        return np.linalg.inv(upper)
-    from scipy.linalg.lapack import dtrtri  # It knows a triangle, and does an eighth of the work.
+    return _inverted(np.linalg.cholesky(matrix).T)
 
-    return np.asarray(dtrtri(upper, overwrite_c=True)[0])
+
+def _inverted(upper: Floats) -> Floats:
+    """Invert a triangle in place, by halves. numpy's own inverse does eight times the work."""
+    if (half := len(upper) // 2) < 16:
+        upper[:] = np.linalg.inv(upper)
+    else:
+        first, second = _inverted(upper[:half, :half]), _inverted(upper[half:, half:])
+        upper[:half, half:] = -first @ upper[:half, half:] @ second
+    return upper
 
 
 def rounding_error(eigenvalues: Floats, n_terms: int) -> float:

@@ -5,15 +5,17 @@ import re
 import warnings
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.datasets.limits import MAX_UNPACKED_BYTES, check_limit
+from eigenfaces.datasets.limits import MAX_UNPACKED_BYTES, check_limit, check_set_size
 from eigenfaces.errors import DataError, explaining, stand_in
 
 Variables = dict[str, NDArray[Any]]
 
+LABEL_KEYS = ("labels", "gnd", "label", "y", "target")
 _HDF5 = b"\x89HDF\r\n\x1a\n"
 
 
@@ -42,7 +44,8 @@ def _read_mat(path: Path) -> Variables:
 
     from scipy.io import loadmat, whosmat
 
-    _check_size(path, sum(8 * math.prod(shape) for _, shape, _ in whosmat(path)))
+    shapes = {key: shape for key, shape, _ in whosmat(path)}
+    _check_size(path, 8 * sum(map(math.prod, shapes.values())), shapes)
     variables = loadmat(path, simplify_cells=True)
     return {key: value for key, value in variables.items() if not key.startswith("__")}
 
@@ -59,7 +62,7 @@ def _read_hdf5(path: Path) -> Variables:
         if not isinstance(item, h5py.Dataset) or item.external or item.is_virtual:
             return None
         n_bytes += item.nbytes
-        _check_size(path, n_bytes)
+        _check_size(path, n_bytes, {item.name.lstrip("/"): item.shape})
         values = item[()].T
         if h5py.check_ref_dtype(item.dtype):
             return None if in_a_cell else [str(read(file[each], True)) for each in values.ravel()]
@@ -77,9 +80,23 @@ def _read_numpy(path: Path) -> Variables:
     if isinstance(loaded, np.ndarray):
         return {"images": loaded}
     with loaded:
-        _check_size(path, sum(member.file_size for member in loaded.zip.infolist()))
+        names = [name for name in loaded.zip.namelist() if name.endswith(".npy")]
+        shapes = {name[:-4]: _shape_of(loaded.zip, name) for name in names}
+        _check_size(path, sum(member.file_size for member in loaded.zip.infolist()), shapes)
         return dict(loaded)
 
 
-def _check_size(path: Path, n_bytes: int) -> None:
+def _shape_of(archive: ZipFile, name: str) -> tuple[int, ...]:
+    npy = np.lib.format
+    with archive.open(name) as member:
+        is_first = npy.read_magic(member) == (1, 0)
+        return (npy.read_array_header_1_0 if is_first else npy.read_array_header_2_0)(member)[0]
+
+
+def _check_size(path: Path, n_bytes: int, shapes: dict[str, tuple[int, ...]]) -> None:
+    """Refuse a set that is too large by what the arrays' headers say, before any is unpacked."""
     check_limit(path, n_bytes, MAX_UNPACKED_BYTES, "bytes unpacked", "Save a part of it")
+    for key, shape in shapes.items():
+        if len(shape) > 2 or key.lower() in LABEL_KEYS:
+            check_set_size(path, max(shape, default=0))
+        check_set_size(path, 1, math.prod(shape) // (4 if len(shape) == 4 else 1))

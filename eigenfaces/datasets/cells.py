@@ -3,8 +3,9 @@
 import csv
 import re
 import warnings
+import zipfile
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,8 +26,10 @@ _COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?]|#{2,}$)[#%]")
 # The full-width digits and punctuation of a Chinese keyboard, letter for letter.
 _AS_ASCII = {code + 0xFEE0: code for code in range(33, 127)} | {0x3000: 32, 0x2212: 45}
 _LETTERS_TO_JUDGE = 50_000
+_LONG_TEXT = 4_000_000
 
 Rows = dict[int, list[str]]  # by the number of their line
+ShapeCheck = Callable[[int, int], None]  # of the numbers of rows and columns
 
 
 class Cells(NamedTuple):
@@ -38,8 +41,16 @@ class Cells(NamedTuple):
     encoding: str = "utf-8"
 
 
-def read_cells(path: Path, encoding: str | None = None, decimal: str | None = None) -> Cells:
-    """`decimal` is the decimal mark, if the user said which."""
+def read_cells(
+    path: Path,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    check_shape: ShapeCheck | None = None,
+) -> Cells:
+    """`decimal` is the decimal mark, if the user said which.
+
+    Cells take many times the memory of their text, so `check_shape` may refuse a long text first.
+    """
     try:
         check_limit(path, path.stat().st_size, MAX_TABLE_BYTES, "bytes for a table", "Use a part")
         content = path.read_bytes()
@@ -58,6 +69,10 @@ def read_cells(path: Path, encoding: str | None = None, decimal: str | None = No
         text = content.decode(encoding.removesuffix("-sig"))
     if "\0" in text:
         raise DataError(complaint)
+    if check_shape and len(text) > _LONG_TEXT:
+        last_rows = split_cells(text[-_LONG_TEXT // 8 :], str(path), decimal=decimal).rows
+        n_rows = sum(1 for _ in re.finditer(r"(?m)^[^#%\d\n]*\d", text))
+        check_shape(n_rows, sum(map(bool, next(reversed(last_rows.values()), []))))
     return split_cells(text, str(path), encoding.removesuffix("-sig"), decimal)
 
 
@@ -195,9 +210,20 @@ def _without_comments(rows: Rows) -> Rows:
     return {number: row for number, row in rows.items() if number not in marked or is_data(row)}
 
 
-def _read_workbook(path: Path) -> Cells:
-    import zipfile
+def _check_workbook(path: Path, book: zipfile.ZipFile) -> None:
+    """A sheet is read with every empty cell up to its last one, which it names at its start."""
+    n_bytes = sum(member.file_size for member in book.infolist())
+    check_limit(path, n_bytes, 5 * MAX_TABLE_BYTES, "bytes unpacked", "Use a part")
+    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, book.namelist()):
+        with book.open(name) as sheet:
+            last = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', sheet.read(4096))
+        if last:
+            width = sum(26**at * (letter - 64) for at, letter in enumerate(last[1][::-1]))
+            remedy = "Copy the table alone into a new workbook"
+            check_limit(path, width * int(last[2]), MAX_TABLE_CELLS, "cells", remedy)
 
+
+def _read_workbook(path: Path) -> Cells:
     from python_calamine import CalamineWorkbook
 
     def as_text(cell: object) -> str:
@@ -207,8 +233,7 @@ def _read_workbook(path: Path) -> Cells:
     with explaining(lambda _: damaged), path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         if zipfile.is_zipfile(file):
-            n_bytes = sum(member.file_size for member in zipfile.ZipFile(file).infolist())
-            check_limit(path, n_bytes, 5 * MAX_TABLE_BYTES, "bytes unpacked", "Use a part")
+            _check_workbook(path, zipfile.ZipFile(file))
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
         for name in book.sheet_names:

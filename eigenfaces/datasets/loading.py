@@ -10,7 +10,7 @@ import numpy as np
 
 from eigenfaces.choices import Size, parse_label_pattern, parse_size
 from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.datasets.limits import MAX_FILES, check_limit, check_set_size
 from eigenfaces.datasets.names import (
     EXCLUDED,
     IMAGE_SUFFIXES,
@@ -140,7 +140,10 @@ def _read(path: Path, request: Request) -> FaceSet:
     from eigenfaces.datasets.cells import read_cells
     from eigenfaces.datasets.lists import is_list, read_list
 
-    cells = read_cells(path, request.table.encoding, request.table.decimal)
+    def check_shape(n_rows: int, n_columns: int) -> None:
+        check_limit(path, n_rows, MAX_FILES, "lines", "Shorten it")
+
+    cells = read_cells(path, request.table.encoding, request.table.decimal, check_shape)
     if is_list(cells):
         return read_list(cells, request)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from eigenfaces.arrays import Pixels, slices
 from eigenfaces.choices import Size
 from eigenfaces.datasets.advice import per_person_advice, shapes_for
-from eigenfaces.datasets.array_files import Variables, read_variables
+from eigenfaces.datasets.array_files import LABEL_KEYS, Variables, read_variables
 from eigenfaces.datasets.depths import bits_used, depth_note, to_8_bits
 from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.labels import in_runs
@@ -22,7 +22,6 @@ Array = NDArray[Any]
 Layout = Literal["matlab", "numpy", "table"]  # A table always has an image on each row.
 
 _IMAGE_KEYS = ("images", "fea", "faces", "x", "data")
-_LABEL_KEYS = ("labels", "gnd", "label", "y", "target")
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
@@ -84,7 +83,7 @@ def _find_images(variables: Variables, path: Path) -> str:
     matrices = {
         key: array
         for key, array in variables.items()
-        if array.ndim > 1 and array.dtype.kind in "buif" and key not in _LABEL_KEYS
+        if array.ndim > 1 and array.dtype.kind in "buif" and key not in LABEL_KEYS
     }
     named = [key for key in _IMAGE_KEYS if key in matrices]
     if not named and len(matrices) != 1:
@@ -97,7 +96,7 @@ def _find_images(variables: Variables, path: Path) -> str:
 
 
 def _find_labels(variables: Variables, images: Array, path: Path) -> str | None:
-    named = [key for key in _LABEL_KEYS if key in variables]
+    named = [key for key in LABEL_KEYS if key in variables]
     fitting = [
         key
         for key, array in variables.items()

@@ -11,7 +11,7 @@ import numpy as np
 
 from eigenfaces.arrays import Floats
 from eigenfaces.datasets import columns as roles
-from eigenfaces.datasets.cells import Cells, is_number, read_cells
+from eigenfaces.datasets.cells import Cells, ShapeCheck, is_number, read_cells
 from eigenfaces.datasets.headers import Top, find_top
 from eigenfaces.datasets.names import plain_label
 from eigenfaces.datasets.numerals import find_decimal_mark, to_floats
@@ -143,8 +143,9 @@ def read_table(
     *,
     transpose: bool = False,
     if_unclear: bool | None = None,
+    check_shape: ShapeCheck | None = None,
 ) -> Table:
-    cells = read_cells(Path(path).expanduser(), options.encoding, options.decimal)
+    cells = read_cells(Path(path).expanduser(), options.encoding, options.decimal, check_shape)
     return table_of(cells, options, transpose=transpose, if_unclear=if_unclear)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eigenfaces._linalg.eigen import fix_signs
-from eigenfaces._linalg.products import inner_products
+from eigenfaces._linalg.products import inner_products, project
 from eigenfaces.errors import UsageError
 from eigenfaces.kl import Projection
 
@@ -77,8 +77,10 @@ class TwoDPCA(Projection):
 
     def transform(self, X: ArrayLike) -> Floats:
         rows, width = self._rows(_flat(X)), self.basis_.shape[1]
-        columns = [self.components_ @ (row - self.mean_).reshape(-1, width).T for row in rows]
-        return np.reshape(columns, (len(rows), -1))
+        lines = project(rows.reshape(-1, width), np.zeros(width), self.components_)
+        columns = lines.reshape(len(rows), -1, lines.shape[1])
+        columns -= self.mean_.reshape(-1, width) @ self.components_.T
+        return columns.swapaxes(1, 2).reshape(len(rows), -1)
 
 
 def _flat(X: ArrayLike) -> ArrayLike:

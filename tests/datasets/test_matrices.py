@@ -136,3 +136,10 @@ def test_rows_of_pixels(orl, same_set, form):
         ]
     Path("faces.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
     same_set(load_faces("faces.csv"), small)
+
+
+def test_too_many_images_are_refused_before_they_are_unpacked(monkeypatch):
+    np.savez_compressed("many.npz", images=np.zeros((200_001, 4, 4), np.uint8))
+    monkeypatch.setattr("numpy.lib.format.read_array", None)
+    with pytest.raises(DataError, match="limit of 200,000 images"):
+        load_faces("many.npz", per_person=1)

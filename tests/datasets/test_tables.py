@@ -1,7 +1,10 @@
 import random
+import re
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -213,3 +216,32 @@ def test_a_workbook(workbook):
     Path("table.xlsx").write_bytes(Path("table.xlsx").read_bytes()[:-200])
     with pytest.raises(DataError, match="cut off"):
         load_table("table.xlsx")
+
+
+def test_a_workbook_past_the_limit_is_refused_before_it_is_opened(monkeypatch):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1000000"] = 1
+    book.save("far.xlsx")
+    calamine = pytest.importorskip("python_calamine", exc_type=ImportError)
+    monkeypatch.setattr(calamine, "CalamineWorkbook", None)
+    with pytest.raises(DataError, match="limit of 30,000,000 cells"):
+        load_table("far.xlsx")
+
+
+@pytest.mark.parametrize(
+    ("command", "line", "n_lines"),
+    [
+        ("kl table", "1," * 3000 + "1", 700),
+        ("kl table --kernel rbf", "1.25,2.5", 600_000),
+        ("inspect --data", "s1/1.pgm;1", 600_000),
+    ],
+    ids=["wide", "kernel", "list"],
+)
+def test_a_long_text_past_a_limit_is_refused_before_it_is_split(cli, command, line, n_lines):
+    Path("long.csv").write_text(f"{line}\n" * n_lines)
+    tracemalloc.start()
+    error = cli.refuses(*command.split(), "long.csv")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert re.search("past the limit|at most 5,000", error)
+    assert peak < 100e6

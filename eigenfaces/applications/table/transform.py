@@ -100,8 +100,7 @@ def kernel_kl(
     rows = _checked(samples, ddof)
     if kernel not in KERNELS or not (gamma is None or 0 < gamma < np.inf):
         raise UsageError("--kernel must be rbf, poly or linear, and --gamma above 0.")
-    if len(rows) > MAX_KERNEL_SAMPLES:
-        raise DataError(f"--kernel takes at most {MAX_KERNEL_SAMPLES:,} samples. Use fewer.")
+    check_shape(len(rows), rows.shape[1], has_kernel=True)
     # Distances ignore the origin, and lose fewer digits near it.
     origin = rows.mean(axis=0) if kernel == "rbf" else np.zeros(rows.shape[1])
     rows = rows - origin
@@ -124,12 +123,18 @@ def _checked(samples: ArrayLike, ddof: int) -> Floats:
         raise UsageError("The samples must be the rows of a matrix, and --ddof 0 or 1.")
     if len(rows) <= ddof:
         raise DataError("--ddof 1 needs at least two samples. Give more.")
-    if rows.shape[1] > MAX_FEATURES:
+    check_shape(*rows.shape)
+    return rows
+
+
+def check_shape(n_samples: int, n_features: int, has_kernel: bool = False) -> None:
+    if n_features > MAX_FEATURES:
         raise DataError(
-            f"{rows.shape[1]:,} features are past the limit of {MAX_FEATURES:,}. "
+            f"The features are past the limit of {MAX_FEATURES:,}. "
             "If the samples are the columns, add --transpose."
         )
-    return rows
+    if has_kernel and n_samples > MAX_KERNEL_SAMPLES:
+        raise DataError(f"--kernel takes at most {MAX_KERNEL_SAMPLES:,} samples. Use fewer.")
 
 
 def _diagonalised(matrix: Floats) -> tuple[Floats, Floats]:

@@ -82,15 +82,25 @@ def table(
     from eigenfaces.applications.table import samples
     from eigenfaces.applications.table.output import rows_writer, table_printout
     from eigenfaces.applications.table.study import study_table
+    from eigenfaces.applications.table.transform import check_shape
     from eigenfaces.datasets.request import TableOptions
-    from eigenfaces.datasets.tables import read_table
+    from eigenfaces.datasets.tables import Table, read_table
+
+    def read_samples(path: str) -> Table:
+        def check_early(*shape: int) -> None:
+            spare = 10 + len(tables["ignore_column"])  # for headings, names and classes
+            n_samples, n_features = shape[::-1] if transpose else shape
+            with naming(path):
+                check_shape(n_samples - spare, n_features - spare, bool(kernel))
+
+        return read_table(path, how, transpose=transpose, check_shape=check_early)
 
     how = TableOptions(**tables)
     if covariance:  # A matrix has no samples to name or classify, only a name for each row.
         [matrix] = [read_table(path, how, transpose=transpose, if_unclear=False) for path in paths]
         read = [matrix._replace(keeps_all=len(matrix.lines) == len(matrix.data_columns))]
     else:
-        read = [read_table(path, how, transpose=transpose) for path in paths]
+        read = list(map(read_samples, paths))
     training = samples.training_samples(read, label_column)
     if test and not training.classes:
         raise UsageError("--test needs classes. Add --label-column, or give a file for each.")
