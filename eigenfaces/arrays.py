@@ -45,3 +45,12 @@ def grouped(labels: Integers) -> list[Integers]:
     """Return the indices of each label, in the sorted order of the labels."""
     _, counts = np.unique(labels, return_counts=True)
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(counts)[:-1])
+
+
+def fit(grey_levels: Pixels, size: tuple[int, int]) -> Pixels:
+    """Scale an image to cover `size` and trim what overhangs, evenly. Nothing is stretched."""
+    if grey_levels.shape[::-1] == size:
+        return grey_levels
+    from PIL import Image, ImageOps
+
+    return np.asarray(ImageOps.fit(Image.fromarray(grey_levels), size, Image.Resampling.LANCZOS))

@@ -3,31 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from copy import copy
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.arrays import finite_floats, grouped
+from eigenfaces.arrays import finite_floats
 from eigenfaces.choices import (
     PRESETS,
     check_choice,
-    check_one_of,
     is_auto,
-    parse_dims,
-    parse_energy,
 )
 from eigenfaces.classifiers.nearest import NearestNeighbour
-from eigenfaces.errors import DataError, UsageError
+from eigenfaces.dims import choose_dims, cross_validate, enough_for, skip_of, spectrum_of
+from eigenfaces.errors import DataError
 from eigenfaces.estimator import Classifier, not_fitted
-from eigenfaces.kl import Projection
 from eigenfaces.spectrum import Spectrum
 from eigenfaces.steps import (
     Step,
     blaming,
-    default_dims,
     is_2dpca,
     is_ours,
     make_steps,
@@ -39,10 +34,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Self
 
-    from eigenfaces.arrays import Floats, Integers, Samples
+    from eigenfaces.arrays import Floats, Integers, Mask, Samples
     from eigenfaces.choices import Dims, Energy
-
-_FOLDS = 5
 
 
 class Recogniser(Classifier):
@@ -147,12 +140,11 @@ class Recogniser(Classifier):
 
         is_counted = is_ours(self.method_) or is_2dpca(self.method_)
         available = self.method_.n_components_ if is_counted else points.shape[1]
-        is_default = self.dims is None or is_auto(self.dims)
-        self.sweep_ = self.choose_dims(
-            dims, self.energy, available, or_fewer=or_fewer or is_default
-        )
-        self.sweep_ = self.meaningful(
-            self.sweep_, people, points.shape[1] // available, or_fewer or is_default
+        or_fewer = or_fewer or self.dims is None or is_auto(self.dims)
+        asked = self.asked() | {"dims": dims}
+        sweep = choose_dims(self.method_, asked, available, or_fewer or bool(self.preset))
+        self.sweep_ = enough_for(
+            self.classifier_, sweep, people, points.shape[1] // available, or_fewer
         )
         self.dims_ = self.sweep_[-1]
         self.width_ = max(points.shape[1] * self.dims_ // available, 1)
@@ -199,7 +191,7 @@ class Recogniser(Classifier):
 
     def with_gallery(self, points: Samples, labels: ArrayLike) -> Self:
         """Return a copy that chooses among other projected images. What was learned stays."""
-        self.meaningful([self.dims_], labels, self.width_ // self.dims_)
+        enough_for(self.classifier_, [self.dims_], labels, self.width_ // self.dims_)
         other = copy(self)._fit_classifier(points, labels)
         if isinstance(self.classifier_, NearestNeighbour):
             other.classifier_.scale_ = self.classifier_.scale_
@@ -212,43 +204,19 @@ class Recogniser(Classifier):
         steps: Mapping[str, Step],
         copies: Sequence[Samples] | None,
     ) -> int | None:
-        """Return the dims that name most of the training images, when each is held out in its turn.
-
-        Of equally good ones it is the largest, as a fold has fewer images to fit than the whole.
-        """
         if getattr(steps["method"], "keeps_all", False):
             return None
         fit = partial(Recogniser.fit, or_fewer=True, steps=steps)
         candidates = fit(self.but(dims=None), images, people, copies=copies).sweep_
-        # Each person's images are dealt into the folds in order. An only image is never held out.
-        folds = np.full(len(people), -1)
-        for its in grouped(people):
-            folds[its] = np.arange(len(its)) % _FOLDS if len(its) > 1 else -1
-        n_right = np.zeros(len(candidates))
-        for held in (folds == fold for fold in range(folds.max() + 1)):
-            with suppress(DataError):  # The rest are too few to fit, so this fold has no say.
-                rest = copies and [each[~held] for each in copies]
-                fitted = fit(self.but(dims=candidates), images[~held], people[~held], copies=rest)
-                answers = fitted.sweep(fitted.project(images[held]), fitted.sweep_)
-                counts = (answers == people[held]).sum(axis=1)
-                n_right += counts[
-                    np.searchsorted(fitted.sweep_, candidates).clip(max=len(counts) - 1)
-                ]
-        return candidates[int(np.flatnonzero(n_right == n_right.max())[-1])]
 
-    def meaningful(
-        self, sweep: list[int], people: ArrayLike, width: int, or_fewer: bool = False
-    ) -> list[int]:
-        """Refuse, or with `or_fewer` drop, the dims of `width` columns that are too few for LRC."""
-        if name_of("classifier", self.classifier_) != "lrc":
-            return sweep
-        fewest = int(np.unique(people, return_counts=True)[1].max()) // max(width, 1) + 1
-        if (dims := sweep[-1 if or_fewer else 0]) < fewest:
-            raise DataError(
-                f"--classifier lrc means nothing at {dims} dims, as one person's images span them "
-                f"all. Train with --dims {fewest} or more, or with a method that gives so many."
-            )
-        return [dims for dims in sweep if dims >= fewest]
+        def answers_for(held: Mask) -> NDArray[Any]:
+            rest = copies and [each[~held] for each in copies]
+            fitted = fit(self.but(dims=candidates), images[~held], people[~held], copies=rest)
+            answers = fitted.sweep(fitted.project(images[held]), fitted.sweep_)
+            # A fold that has fewer dims than a candidate answers with all that it has.
+            return answers.take(np.searchsorted(fitted.sweep_, candidates), axis=0, mode="clip")
+
+        return cross_validate(candidates, people, answers_for)
 
     def _fit_classifier(self, points: Samples, labels: ArrayLike) -> Self:
         self.points_, self.labels_ = points, np.asarray(labels)
@@ -274,26 +242,27 @@ class Recogniser(Classifier):
         if self.preset is not None:
             check_choice("--preset", given.pop("preset"), PRESETS)
         preset = dict(PRESETS.get(str(self.preset), {}))
-        if any(given.get(role, name) != name for role, name in preset.items() if role != "metric"):
+
+        def is_other(role: str, name: str) -> bool:
+            step = given.get(role, name)
+            return (step.lower() if isinstance(step, str) else name_of(role, step)) != name
+
+        if any(is_other(role, name) for role, name in preset.items() if role != "metric"):
             preset["metric"] = "cosine"  # Other features or methods may give no maps to move.
-        if given.get("classifier", "nearest") != "nearest":
+        if is_other("classifier", "nearest") or isinstance(self.classifier, NearestNeighbour):
             preset.pop("metric", None)
         return preset | given
 
     @property
     def spectrum_(self) -> Spectrum | None:
-        """The fitted method's eigenvalues, if it has any."""
-        shares = getattr(self.method_, "explained_variance_ratio_", None)
-        if shares is None:
-            return getattr(self.method_, "spectrum_", None)
-        variances = np.asarray(getattr(self.method_, "explained_variance_", shares))
-        return Spectrum(variances, max(0.0, float(variances.sum() * (1 / np.sum(shares) - 1))))
+        return spectrum_of(self.method_)
 
     def nearest(self) -> NearestNeighbour:
         """Return what measures distances to the gallery's images, whatever the classifier."""
         if is_ours(self.classifier_) and isinstance(self.classifier_, NearestNeighbour):
             return self.classifier_
-        return NearestNeighbour().fit(self.points_, self.labels_)
+        block = self.width_ // self.dims_ if is_2dpca(self.method_) else 1
+        return NearestNeighbour(block=block).fit(self.points_, self.labels_)
 
     def nearest_of(self, named: NDArray[Any], distances: Floats) -> Integers:
         """Return the index of each probe's nearest gallery image of the person who was named."""
@@ -311,72 +280,15 @@ class Recogniser(Classifier):
 
     @property
     def skip_(self) -> int:
-        return self.method_.skip if isinstance(self.method_, Projection) else 0
+        return skip_of(self.method_)
 
-    def choose_dims(
-        self,
-        dims: Dims | None,
-        energy: Energy | None,
-        available: int,
-        *,
-        or_fewer: bool = False,
-        limit: str = "",
+    def dims_within(
+        self, dims: Dims | None, energy: Energy | None, or_fewer: bool = False
     ) -> list[int]:
-        """Return a sweep within the `available` components; by energy, a number for each share."""
-        check_one_of(dims, energy)
-        dims = [available] if is_auto(dims) else dims  # A model has made its choice.
-        name, spectrum = name_of("method", self.method_), self.spectrum_
-        if not self.reduces_:
-            if (energy or (dims and parse_dims(dims) != [available])) and not or_fewer:
-                raise UsageError(f"--method {name} keeps all. Leave out --dims and --energy.")
-            return [available]
-        limit = limit or self._limit(available)
-
-        if energy is not None:
-            if spectrum is None:
-                raise UsageError(f"{name} gives no eigenvalues, so it has no --energy. Use --dims.")
-            chosen = spectrum.dims_for_energy(shares := parse_energy(energy), self.skip_)
-            asked = f"--energy {shares[-1]:g}" if spectrum.rest else f"{chosen[-1]} dimensions"
-            if self.skip_ + chosen[-1] > len(spectrum.eigenvalues) and not spectrum.rest:
-                raise DataError(
-                    f"--energy {shares[-1]:g} cannot be reached: the components after --skip hold "
-                    f"{spectrum.energies(self.skip_)[-1]:.2%} of the energy. "
-                    "Ask for less than that, or use --dims."
-                )
-        elif dims is not None:
-            chosen = parse_dims(dims)
-            asked = f"{chosen[-1]} dimensions"
-        else:
-            default = default_dims(self.method_, self.asked()) or range(available, available + 1)
-            last = min(default[-1], available)
-            first = last if len(default) == 1 else default[0] if available > default[0] else 1
-            return [*range(first, last, default.step if first > 1 else 1), last]
-
-        if chosen[-1] <= available:
-            return chosen
-        if or_fewer or self.preset:
-            return [*(count for count in chosen if count < available), available]
-        raise DataError(f"Cannot keep {asked}: {limit}.")
-
-    def _limit(self, available: int) -> str:
-        """Say why there are no more components, refusing a fit that has none."""
-        if not is_ours(self.method_):
-            return (
-                f"{name_of('method', self.method_)} gives {available}. Ask for that many or fewer"
-            )
-        rank, skip = len(self.method_.spectrum_.eigenvalues), self.skip_
-        if not rank:
-            raise DataError(
-                "The training images are all the same. Train on at least two that differ."
-            )
-        is_plain = self.method_.title == "eigenfaces"
-        has = "the training images have rank" if is_plain else f"{self.method_.title} here has rank"
-        if skip >= rank:
-            raise DataError(f"--skip {skip} leaves nothing: {has} {rank}. Use {rank - 1} or less.")
-        return (
-            f"{has} {rank}{f' and --skip drops {skip}' if skip else ''}. "
-            f"Ask for {available} or fewer"
-        )
+        """Return another sweep for this fit, refusing more dimensions than it has kept."""
+        limit = f"the model has {self.dims_} dims. Ask for less, or train again with more --dims"
+        asked = self.asked() | {"dims": dims, "energy": energy}
+        return choose_dims(self.method_, asked, self.dims_, or_fewer or bool(self.preset), limit)
 
 
 def _given_to(step: Step, values: NDArray[Any]) -> NDArray[Any]:

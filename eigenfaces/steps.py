@@ -64,22 +64,26 @@ def make_steps(asked: Mapping[str, Any], image_shape: tuple[int, ...]) -> dict[s
         elif sweep is not None:
             params["method"] |= {"n_components": parse_dims(sweep)[-1], "energy": None}
 
-    # Some of our steps must know how a row is laid out.
+    def tell(role: str, name: str, value: object) -> None:
+        """Give one of our steps a value that follows from the chain, unless it has its own."""
+        step = found[role]
+        defaults = defaults_of(_class_of(step))
+        if name in defaults and params_of(step)[name] == defaults[name]:
+            params[role].setdefault(name, value)
+
     if is_2dpca(method) and len(image_shape) == 2:
-        params["method"].setdefault("width", image_shape[1])
-        if is_ours(classifier) and "block" in params_of(classifier):
-            params["classifier"].setdefault("block", image_shape[0])
+        tell("method", "width", image_shape[1])
+        if is_ours(classifier):
+            tell("classifier", "block", image_shape[0])
     if is_ours(features) and image_shape and name_of("method", method) in ("local", "none"):
         grid = new_step(features, {}).grid_of(image_shape)
-        for role in "method", "classifier":
-            if is_ours(found[role]) and "map_shape" in params_of(found[role]):
-                params[role].setdefault("map_shape", grid)
-    if is_ours(method) and "cell" in has and is_ours(features):
-        params["method"].setdefault("cell", features.cell)
-
+        for role in filter(lambda role: is_ours(found[role]), ["method", "classifier"]):
+            tell(role, "map_shape", grid)
+    if is_ours(method) and is_ours(features):
+        tell("method", "cell", features.cell)
     is_unreduced = name_of("method", method) == "none" and getattr(features, "are_images", False)
     if is_unreduced and name_of("classifier", classifier) == "svm" and not asked.get("normalize"):
-        params["classifier"].setdefault("scale", 255)
+        tell("classifier", "scale", 255)
 
     steps = {role: new_step(step, params[role]) for role, step in found.items()}
     _check_chain(**steps)
@@ -209,6 +213,9 @@ def _params_for(steps: Mapping[str, Step], asked: Mapping[str, Any]) -> dict[str
             raise UsageError(
                 f"No step here has the parameter {key!r}. --set takes {', '.join(names)}."
             )
+        is_switch = isinstance(defaults_of(_class_of(steps[roles[0]])).get(name), bool)
+        if is_switch and is_ours(steps[roles[0]]) and value not in (True, False):
+            raise UsageError(f"{name} is true or false, not {value!r}. Write {name}=false.")
         params[roles[0]][name] = value
     return params
 

@@ -122,3 +122,19 @@ def test_the_example_of_one_s_own_method(cli, capsys):
     [*_, last] = cli.json("evaluate", "--method", name, "--dims", "10..39")["results"]
     assert f"class means: {last['correct']} of 200" in printed
     assert last["correct"] > 170
+
+
+def test_a_step_keeps_the_parameters_that_it_was_given():
+    chain = ef.Recogniser(method="none", classifier=ef.SVM(scale=7))
+    assert chain.steps((10, 8))["classifier"].scale == 7
+    assert chain.but(classifier=ef.SVM()).steps((10, 8))["classifier"].scale == 255
+
+
+@pytest.mark.parametrize("method", ["LOCAL", ef.LocalKL, ef.LocalKL(pca=12)])
+def test_the_preset_knows_its_own_method_in_any_form(method):
+    assert ef.Recogniser(preset="accurate", method=method).steps()["classifier"].metric == "elastic"
+
+
+def test_a_switch_is_true_or_false():
+    with pytest.raises(ef.UsageError, match="supervised=false"):
+        ef.Recogniser(method="lpp", set={"supervised": "no"}).steps()

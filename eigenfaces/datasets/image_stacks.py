@@ -7,11 +7,13 @@ import numpy as np
 
 from eigenfaces.arrays import Integers, Pixels
 from eigenfaces.choices import Size
-from eigenfaces.datasets.images import read_pages
+from eigenfaces.datasets.images import opened_image, read_pages
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import DataError, StrayError
 from eigenfaces.progress import track
+
+_LEAST_DECODED = 700  # pixels on the shorter side of a photo in which faces are sought
 
 
 class Stack(NamedTuple):
@@ -67,14 +69,18 @@ def read_crops(
 ) -> Stack:
     """Read each photo's main face, or `every` face. Only the crops are kept in memory."""
     from eigenfaces._linalg.parallel import do_each
-    from eigenfaces.photos.cropping import CROP_SIZE, Crop, as_arrays, crops_in_file
+    from eigenfaces.photos.cropping import CROP_SIZE, Crop, as_arrays, crops_in
 
     size, faults = size or CROP_SIZE, {}
     check_set_size(tree.source, len(names), size[0] * size[1])
 
     def read(name: str) -> list[list[Crop]]:
         try:
-            return crops_in_file(tree.file(name), tree.path(name), finder, size, every)
+            with opened_image(file := tree.file(name), tree.path(name)) as image:
+                longest = max(image.size)
+            pages, _ = read_pages(file, tree.path(name), least_side=_LEAST_DECODED)
+            scale = longest / max(pages[0].shape)
+            return [crops_in(page, finder, size, every, scale) for page in pages]
         except DataError as error:
             faults[name] = error
             return []

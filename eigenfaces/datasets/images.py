@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile, UnidentifiedImageError
 
-from eigenfaces.arrays import Pixels
+from eigenfaces.arrays import Pixels, fit
 from eigenfaces.choices import Size
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS, check_set_size
 from eigenfaces.datasets.names import suffix_of
@@ -115,15 +115,6 @@ def has_deep_colour(image: ImageFile.ImageFile) -> bool:
 def is_white_at_zero(image: Image.Image) -> bool:
     """Pillow turns such a TIFF round at 8 bits, but not at 16."""
     return bool(_tag(image, _PHOTOMETRIC, 1) == 0)
-
-
-def fit(grey_levels: Pixels, size: Size) -> Pixels:
-    """Scale an image to cover `size` and trim what overhangs, evenly. Nothing is stretched."""
-    if grey_levels.shape[::-1] == size:
-        return grey_levels
-    from PIL import ImageOps
-
-    return np.asarray(ImageOps.fit(Image.fromarray(grey_levels), size, Image.Resampling.LANCZOS))
 
 
 def has_image_signature(start: bytes) -> bool:

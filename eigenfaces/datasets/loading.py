@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from eigenfaces.arrays import fit
 from eigenfaces.choices import Size, parse_label_pattern, parse_size
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.limits import MAX_FILES, check_limit, check_set_size
@@ -194,8 +195,6 @@ def _narrow(faces: FaceSet, request: Request) -> FaceSet:
         reading = faces.reading._replace(resized=bool(request.size), detected=True)
         faces = replace(faces, images=images, finds=finds, reading=reading)
     elif request.size:
-        from eigenfaces.datasets.images import fit
-
         check_set_size(faces.source, len(faces), request.size[0] * request.size[1])
         images = np.array([fit(image, request.size) for image in faces.images])
         faces = replace(faces, images=images, reading=faces.reading._replace(resized=True))

@@ -6,7 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from eigenfaces.datasets.images import fit, has_image_signature, read_pages
+from eigenfaces.arrays import fit
+from eigenfaces.datasets.images import has_image_signature, read_pages
 from eigenfaces.datasets.names import (
     EXCLUDED,
     IMAGE_SUFFIXES,

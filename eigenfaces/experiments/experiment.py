@@ -13,6 +13,7 @@ import numpy as np
 from eigenfaces.choices import DEFAULT_SPLIT, Corruption, SplitRule, parse_corruption, parse_split
 from eigenfaces.datasets.duplicates import identical_groups
 from eigenfaces.datasets.names import natural_key, portable, spelled_as
+from eigenfaces.dims import enough_for
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.sharing import SharedFits
 from eigenfaces.experiments.splits import Split, given_splits, make_splits
@@ -84,13 +85,13 @@ class Experiment(NamedTuple):
         Return the scores, and the steps with None for a parameter that the fits differ in.
         """
         if self.fitted:
-            fitted, dims = copy(self.fitted), self.fitted.dims_
-            limit = f"the model has {dims} dims. Ask for less, or train again with more --dims"
-            fitted.sweep_ = fitted.choose_dims(
-                recogniser.dims, recogniser.energy, dims, or_fewer=or_fewer, limit=limit
-            )
-            fitted.sweep_ = fitted.meaningful(
-                fitted.sweep_, fitted.labels_, fitted.width_ // dims, recogniser.dims is None
+            fitted = copy(self.fitted)
+            fitted.sweep_ = enough_for(
+                fitted.classifier_,
+                fitted.dims_within(recogniser.dims, recogniser.energy, or_fewer),
+                fitted.labels_,
+                fitted.width_ // fitted.dims_,
+                recogniser.dims is None,
             )
             images = self.faces.images
             return [

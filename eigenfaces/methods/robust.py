@@ -1,4 +1,4 @@
-"""The method of `--preset accurate`."""
+"""A whitening of the scatter within people that outliers do not upset."""
 
 from __future__ import annotations
 

@@ -92,12 +92,7 @@ class Model:
         self, dims: Dims | None, energy: Energy | None, *, or_fewer: bool = False
     ) -> list[int]:
         """Return the numbers of dimensions asked for, refusing more than the model keeps."""
-        limit = f"the model has {self.dims} dims. Ask for less, or train again with more --dims"
-        return sorted(
-            set(
-                self.recogniser.choose_dims(dims, energy, self.dims, or_fewer=or_fewer, limit=limit)
-            )
-        )
+        return sorted(set(self.recogniser.dims_within(dims, energy, or_fewer)))
 
     def are_faces(self, photos: FaceSet) -> Mask:
         """What a face finder has found needs no second test."""

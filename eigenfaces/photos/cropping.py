@@ -2,20 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from typing import IO, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from eigenfaces.arrays import Integers, Pixels
+from eigenfaces.arrays import Integers, Pixels, fit
 from eigenfaces.choices import Size
-from eigenfaces.datasets.images import fit, opened_image, read_pages
 from eigenfaces.errors import UsageError, explaining
 
 CROP_SIZE = 64, 80
 _WIDTH, _HEIGHT = 0.88, 1.1  # of a crop, in sides of the finder's square
 _LIKE_SIZE = 0.75
-_LEAST_DECODED = 700  # pixels on a photo's shorter side
 
 
 class Face(NamedTuple):
@@ -32,17 +30,6 @@ class Crop(NamedTuple):
     pixels: Pixels
     box: tuple[int, ...]  # x, y, width and height in the upright photo; zeros if it has no face
     n_rivals: int  # other faces in the photo that are about as large as this one, or larger
-
-
-def crops_in_file(
-    file: str | IO[bytes], name: str, finder: Any, size: Size, every: bool
-) -> list[list[Crop]]:
-    """Return the crops of each page."""
-    with opened_image(file, name) as image:
-        longest = max(image.size)
-    pages, _ = read_pages(file, name, least_side=_LEAST_DECODED)
-    scale = longest / max(pages[0].shape)
-    return [crops_in(page, finder, size, every, scale) for page in pages]
 
 
 def crops_in(

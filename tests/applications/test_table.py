@@ -58,3 +58,9 @@ def test_a_kernel_parts_rings_and_no_line_does():
         (each.classify(rows) == ring).mean() < 0.7
         for each in class_directions(rows, ring).directions
     )
+
+
+def test_a_kernel_transform_projects_on_the_dims_that_it_was_given():
+    samples = np.random.default_rng(0).normal(size=(40, 3))
+    assert kernel_kl(samples, dims=3).project(samples).shape == (40, 3)
+    assert kernel_kl(samples).project(samples).shape == (40, 10)

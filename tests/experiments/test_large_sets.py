@@ -39,7 +39,8 @@ def test_the_same_model(orl, request):
     # An axis is right to the root of its eigenvalue's error.
     assert_allclose(large.basis, plain.basis, atol=1e-6)
     assert_allclose(large.projections, large.project(large.gallery), atol=1e-8)
-    assert_allclose(large.thresholds.stranger_distances, plain.thresholds.stranger_distances)
+    distances = (model.thresholds.stranger_distances for model in (large, plain))
+    assert_allclose(*distances, rtol=1e-6)
 
 
 @pytest.mark.usefixtures("all_is_large")

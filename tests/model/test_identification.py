@@ -117,3 +117,22 @@ def test_one_photo_is_not_outvoted_by_strangers(orl):
     photo = orl.select(slice(340, 341))
     model = enroll(train(orl.select(slice(320)), neighbors=5), "Ann", photo)
     assert identify(model, photo)[0].nearest == "Ann"
+
+
+def test_any_classifier_of_2dpca_is_judged_by_the_distance_that_was_calibrated(orl):
+    models = [train(orl, method="2dpca", classifier=name) for name in ("nearest", "centroid")]
+    tests = orl.select(np.arange(400) % 10 == 7)
+    n_nearest, n_centroid = (
+        sum(result.verdict == "match" for result in identify(model, tests)) for model in models
+    )
+    assert n_nearest >= n_centroid > 20
+
+
+def test_a_large_gallery_is_calibrated_by_one_fit(orl, monkeypatch):
+    monkeypatch.setattr("eigenfaces.model.thresholds._MOST_FITTED", 50)
+    monkeypatch.setattr("eigenfaces.model.thresholds._ENOUGH_OUTSIDERS", 15)
+    monkeypatch.setattr("eigenfaces.model.thresholds.SharedFits", None)
+    model = train(orl.select(slice(300)))
+    assert model.thresholds.n_people == 20
+    let_in = [result.verdict == "match" for result in identify(model, orl.select(slice(300, 400)))]
+    assert np.mean(let_in) <= 0.05

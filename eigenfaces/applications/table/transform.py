@@ -12,7 +12,7 @@ from eigenfaces.arrays import Floats, finite_floats
 from eigenfaces.choices import KERNELS
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.methods.kernel import KernelKL
-from eigenfaces.spectrum import Spectrum
+from eigenfaces.spectrum import Cutoff, Spectrum
 
 MAX_FEATURES = 2_000
 MAX_KERNEL_SAMPLES = 5_000
@@ -50,6 +50,7 @@ class KernelTable:
     spectrum: Spectrum
     estimator: KernelKL  # fitted to the samples less the origin
     origin: Floats
+    dims: int = KERNEL_DIMS  # what `project` gives by default
 
     @property
     def eigenvalues(self) -> Floats:
@@ -60,7 +61,7 @@ class KernelTable:
         if (dims or 0) > n_kept and (self.spectrum.rest or n_kept < len(self.eigenvalues)):
             raise UsageError(f"Only {n_kept} components were kept. Give kernel_kl the dims.")
         return self.estimator.transform(finite_floats(samples) - self.origin)[
-            :, : dims or KERNEL_DIMS
+            :, : dims or self.dims
         ]
 
 
@@ -107,14 +108,15 @@ def kernel_kl(
     if kernel == "rbf" and gamma is None:
         gamma = _RBF_NARROWING / (2 * float(rows.var(axis=0).sum()) or 1)
     # A small matrix is solved whole anyway, so all its components are kept.
-    count, energy = (
-        (None, None) if len(rows) < eigen.LARGE_SIDE else (None if energy else dims, energy)
-    )
-    estimator = KernelKL(count, energy=energy, center=center, kernel=kernel, gamma=gamma).fit(rows)
+    cutoff = Cutoff(None if energy else dims, energy)
+    count, share, _ = Cutoff() if len(rows) < eigen.LARGE_SIDE else cutoff
+    estimator = KernelKL(count, energy=share, center=center, kernel=kernel, gamma=gamma).fit(rows)
     eigenvalues, rest = estimator.spectrum_
     _check_spread(eigenvalues)
     to_divisor = len(rows) / (len(rows) - ddof)
-    return KernelTable(Spectrum(eigenvalues * to_divisor, rest * to_divisor), estimator, origin)
+    spectrum = Spectrum(eigenvalues * to_divisor, rest * to_divisor)
+    kept = cutoff.checked().count(spectrum) if dims or energy else KERNEL_DIMS
+    return KernelTable(spectrum, estimator, origin, kept)
 
 
 def _checked(samples: ArrayLike, ddof: int) -> Floats:
