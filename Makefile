@@ -25,7 +25,7 @@ lint: $(VENV)/.has-test $(VENV)/.has-lint
 bench: $(VENV)/.has-bench
 	$(BIN)/python scripts/bench.py
 
-breadth: $(VENV)/.has-run
+breadth: $(VENV)/.has-bench
 	$(BIN)/python scripts/breadth.py
 
 data: data/orl

@@ -1,5 +1,6 @@
 """The kinds of array that modules pass to one another, and small helpers for them."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,9 @@ def finite_floats(values: ArrayLike) -> Floats:
     """Take a caller's numbers, refusing what would turn every result into NaN."""
     array = np.asarray(values, np.float64)
     if not (array.size and -1e100 < array.min() <= array.max() < 1e100):
-        raise DataError("The values are empty, not numbers, or past 1e100. Mend or rescale them.")
+        raise DataError(
+            "The values are empty, not numbers, or past 1e100. Correct or rescale them."
+        )
     return array
 
 
@@ -54,3 +57,20 @@ def fit(grey_levels: Pixels, size: tuple[int, int]) -> Pixels:
     from PIL import Image, ImageOps
 
     return np.asarray(ImageOps.fit(Image.fromarray(grey_levels), size, Image.Resampling.LANCZOS))
+
+
+def identical_groups(*sets: Pixels) -> list[list[int]]:
+    """Return the groups of equal rows, which are numbered on through all the sets."""
+    rows = [row for rows in sets for row in rows]
+    # A glance at a few pixels tells nearly all images apart.
+    alike = _groups(range(len(rows)), lambda index: rows[index][::61].tobytes())
+    return sorted(
+        group for some in alike for group in _groups(some, lambda index: rows[index].tobytes())
+    )
+
+
+def _groups(indices: Iterable[int], key: Callable[[int], bytes]) -> list[list[int]]:
+    groups: dict[bytes, list[int]] = {}
+    for index in indices:
+        groups.setdefault(key(index), []).append(index)
+    return [group for group in groups.values() if len(group) > 1]

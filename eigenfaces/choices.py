@@ -56,13 +56,21 @@ METRICS = {
 }
 DEFAULT_SPLIT = "first:5"
 DEFAULT_FALSE_ACCEPT = 0.05
-SCORE_TITLES = {
-    "mistakes": "Mistakes",
+SCORES = ("mistakes", "people", "confusion", "cmc", "roc", "det", "open-set")
+REPORT_SECTIONS = {
+    "summary": "Summary",
+    "data": "Data and protocol",
+    "method": "Method",
+    "basis": "Mean face and basis",
+    "spectrum": "Eigenvalues and energy",
+    "projection": "Two-dimensional projection",
+    "rates": "Recognition rate against dimensions",
+    "reconstructions": "Reconstructions",
+    "mistakes": "Right and wrong answers",
     "people": "Rate for each person",
     "confusion": "Confusion matrix",
     "cmc": "Rank-k recognition",
     "roc": "Verification",
-    "det": "Detection error trade-off",
     "open-set": "Open-set identification",
 }
 KERNELS = ("rbf", "poly", "linear")
@@ -199,7 +207,7 @@ def parse_split(split: str) -> SplitRule:
     elif split and os.path.exists(os.path.expanduser(split)):
         return SplitRule("files", text=split)
     raise UsageError(
-        f"--split {split!r} is not understood, and is no file or folder. "
+        f"--split {split!r} is not understood, and is not a file or folder. "
         "Write it like first:5, first:1..9, odd, random:5, random:2,4,6, random:80%, "
         "kfold:5, loo or all."
     )
@@ -227,6 +235,14 @@ def parse_corruption(text: str) -> Corruption:
         f"--corrupt {kind} takes the {meaning}, from 0 to {highest}. "
         f"Write it like {kind}:{example}."
     )
+
+
+def parse_sections(text: str) -> list[str]:
+    """Read `data,method,rates`, in that order."""
+    names = list(dict.fromkeys(_items(text))) or [text]
+    for name in names:
+        check_choice("--sections", name, REPORT_SECTIONS)
+    return names
 
 
 def parse_size(size: str | Size) -> Size:

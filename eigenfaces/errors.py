@@ -18,6 +18,10 @@ class UsageError(EigenfacesError, ValueError):
     """An option is wrong, whatever the data."""
 
 
+class NoLabelsError(DataError):
+    """Nothing says who is in each image. A caller who does not need to know may go on."""
+
+
 class StrayError(DataError):
     """Some files seem to be no part of a set. The caller may gather more, and adds the remedy."""
 

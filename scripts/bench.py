@@ -31,6 +31,7 @@ class Side(NamedTuple):
     share_timed: float = 1  # of the whole job
     is_tuned: bool = False  # whether idle BLAS threads sleep as soon as those of eigenfaces do
     first: "Side | None" = None  # another process that is part of the job
+    tolerance: float = 0  # of its answers, relative to the first side's
 
 
 class Run(NamedTuple):
@@ -57,16 +58,14 @@ def run(side: Side) -> Run:
     )
 
 
-def agree(answers: list[str], expected: list[str], tolerance: float) -> bool:
-    if not tolerance or len(answers) != len(expected):
-        return answers == expected
-    pairs = zip(answers, expected, strict=True)
-    return all(math.isclose(float(a), float(b), rel_tol=tolerance) for a, b in pairs)
+def error_of(answers: list[str], expected: list[str], are_numbers: bool) -> float:
+    """Return the largest relative difference."""
+    if not (are_numbers and expected and len(answers) == len(expected)):
+        return 0 if expected and answers == expected else math.inf
+    return max(abs(float(a) / float(b) - 1) for a, b in zip(answers, expected, strict=True))
 
 
-def race(
-    title: str, sides: list[Side], rounds: int, same_answers: bool = True, tolerance: float = 0
-) -> None:
+def race(title: str, sides: list[Side], rounds: int, same_answers: bool = True) -> None:
     """Print each side's median time and peak memory, and their ratios to the first side's."""
     # The sides take turns, so that a busy moment costs them all alike, and in a changing order,
     # as whoever follows a large process starts with cold caches.
@@ -77,21 +76,22 @@ def race(
             runs[place].append(run(sides[place]))
 
     print(f"\n{title}; median of {rounds}")
-    print(f"{'':30}{'seconds':>8}{'ratio':>8}{'peak MiB':>10}{'ratio':>8}  answers")
+    print(f"{'':34}{'seconds':>8}{'ratio':>8}{'peak MiB':>10}{'ratio':>8}  answers")
     expected = runs[0][0].answers
     times = [statistics.median(each.seconds for each in its_runs) for its_runs in runs]
     peaks = [max(each.mebibytes for each in its_runs) for its_runs in runs]
     for side, its_runs, seconds, peak in zip(sides, runs, times, peaks, strict=True):
+        error = max(error_of(each.answers, expected, side.tolerance > 0) for each in its_runs)
         if side.share_timed < 1:
             answers = "not compared"
         elif not same_answers:
             answers = f"{its_runs[0].answers[-1]} right"
-        elif expected and all(agree(each.answers, expected, tolerance) for each in its_runs):
-            answers = f"the same {len(expected)}"
+        elif error <= side.tolerance:
+            answers = f"within {error:.0e}" if error else f"the same {len(expected)}"
         else:
             sys.exit(f"{side.name} does not give the answers of {sides[0].name}.")
         ratios = f"{seconds / times[0]:7.2f}x{peak:10.0f}{peak / peaks[0]:7.2f}x"
-        print(f"{side.name:30}{seconds:8.3f}{ratios}  {answers}", flush=True)
+        print(f"{side.name:34}{seconds:8.3f}{ratios}  {answers}", flush=True)
 
 
 def race_sweeps(orl: Path, rounds: int) -> None:
@@ -189,7 +189,7 @@ def race_photos(orl: Path, rounds: int) -> None:
 
 
 def race_training(orl: Path, rounds: int) -> None:
-    for n_images in 2000, 5000:
+    for n_images in 2000, 5000, 20_000:
         faces, model = orl.with_name(f"faces{n_images}"), orl.with_name(f"model{n_images}.npz")
         run_python(PEERS.with_name("make_faces.py"), faces, str(n_images))
         peer = [PEERS / "sklearn_train.py", faces, orl.with_name("theirs.npz")]
@@ -197,11 +197,16 @@ def race_training(orl: Path, rounds: int) -> None:
             ours(
                 "eigenfaces", "eigenvalue", "train", "--data", faces, "--split", "all", "-o", model
             ),
-            Side("scikit-learn", [*peer, "float64"]),
-            Side("scikit-learn, tuned", [*peer, "float64"], is_tuned=True),
-            Side("scikit-learn, tuned, float32", [*peer, "float32"], is_tuned=True),
+            *(
+                Side(f"scikit-learn, {name}", [*peer, *arguments], is_tuned=True, tolerance=most)
+                for name, arguments, most in [
+                    ("ARPACK, float64", ["float64", "arpack"], 1e-10),
+                    ("ARPACK, float32", ["float32", "arpack"], 2e-5),
+                    ("randomised, float32", ["float32", "auto"], 0.2),
+                ]
+            ),
         ]
-        race(f"Train 100 dims on {n_images:,} images", sides, min(rounds, 5), tolerance=1e-4)
+        race(f"Train 100 dims on {n_images:,} images", sides, 7 if n_images < 10_000 else 3)
 
 
 def race_bands(orl: Path, rounds: int) -> None:
@@ -214,8 +219,10 @@ def race_bands(orl: Path, rounds: int) -> None:
     ]
     title = "Six 8-bit bands of 4,000 x 4,000, all pictures and TIFFs written"
     # scikit-learn works in float32, where only the first digits of the largest are safe.
-    sides = [side._replace(answers=partial(first_three, side.answers)) for side in sides]
-    race(title, sides, min(rounds, 5), tolerance=0.01)
+    sides = [
+        side._replace(answers=partial(first_three, side.answers), tolerance=0.01) for side in sides
+    ]
+    race(title, sides, min(rounds, 5))
 
 
 def first_three(answers: Callable[[str], list[str]], output: str) -> list[str]:

@@ -1,5 +1,8 @@
 """Times every command, and its Python function, on a small input and on one ten times larger.
 
+The small inputs are 360 faces, tables of 10,000 rows, a picture of 200,000 pixels and a sound of
+50,000 samples. `make_inputs` has the rest.
+
 Usage: python scripts/breadth.py [WORD]...      (Linux or macOS)
 Given words, it runs only the commands that hold one of them.
 """
@@ -44,6 +47,13 @@ JOBS = [
     evaluating(split="random:5", repeats=10),
     evaluating(split="random:5", repeats=10, method="none"),
     ("evaluate --data few --split loo", "evaluate(load_faces('few'), split='loo')"),
+    (
+        "evaluate --data few --split loo --method fisherfaces",
+        "evaluate(load_faces('few'), split='loo', method='fisherfaces')",
+    ),
+    evaluating(split="random:80%", repeats=5, dims="auto"),
+    evaluating(method="sklearn.decomposition:PCA", dims=40),
+    evaluating(classifier="sklearn.linear_model:RidgeClassifier", dims=100),
     ("evaluate --data faces --model model.npz", "evaluate_model(model, faces)"),
     (
         "evaluate --data faces --scores roc",
@@ -51,7 +61,17 @@ JOBS = [
     ),
     ("evaluate --data faces --scores open-set", "analyze(evaluate(faces, dims=100)).open_set"),
     ("compare --data faces", "compare(faces)"),
+    ("compare --data faces eigenfaces rlda --dims 1..30 --plot curves.png", None),
+    (
+        "compare --data faces eigenfaces lpp crc --split random:2,4 --repeats 5 -o table.tex",
+        "compare(faces, ['eigenfaces', 'lpp', 'crc'], split='random:2,4', repeats=5)",
+    ),
+    (
+        "compare --data faces --metric l1,cosine --neighbors 1,3 --dims 40",
+        "compare(faces, metric=['l1', 'cosine'], neighbors=[1, 3], dims=40)",
+    ),
     ("report --data faces", None),
+    ("report --data faces --lang zh --figures figures", None),
     ("train --data faces -o new.npz", "save_model(train(faces), 'new.npz')"),
     ("train --data faces -o new.npz --export matrices", None),
     (
@@ -66,6 +86,7 @@ JOBS = [
         "enroll(model, 'Ann', faces.select(slice(9, 10)))",
     ),
     *map(reading, ("faces", "flat", "faces.zip", "list.csv", "faces.mat", "faces.npz")),
+    reading("pixels.csv"),
     reading("faces.npy", per_person=10),
     reading("faces", size="32x32"),
     ("inspect --data faces --sheet sheet.png --export copy", None),
@@ -74,6 +95,7 @@ JOBS = [
         "kl table table.csv --label-column last",
         "class_directions((rows := load_table('table.csv'))[:, :-1], rows[:, -1])",
     ),
+    ("kl table table.xlsx", "kl_table(load_table('table.xlsx'))"),
     ("kl table short.csv --kernel rbf", "kernel_kl(load_table('short.csv'), dims=10)"),
     ("kl bands scene.tif", "kl_bands(load_scene(['scene.tif']).bands)"),
     ("kl compress photo.png", "save_compressed(compress(photo), 'photo.klz')"),
@@ -91,6 +113,7 @@ def make_inputs(scale):
 
     import make_faces
     import numpy as np
+    import openpyxl
     import soundfile
     import tifffile
     from PIL import Image
@@ -99,9 +122,9 @@ def make_inputs(scale):
     import eigenfaces
     from eigenfaces.cli.app import run
 
-    rng = np.random.default_rng(0)
-    make_faces.main("faces", 360 * scale, "80x100")
-    make_faces.main("few", 60 * scale, "80x100")
+    rng = np.random.default_rng(1)
+    make_faces.main("faces", 360 * scale, "72x96")
+    make_faces.main("few", 60 * scale, "72x96")
     faces = eigenfaces.load_faces("faces")
     Path("flat").mkdir()
     for name, image in zip(faces.names, faces.images, strict=True):
@@ -112,6 +135,15 @@ def make_inputs(scale):
     )
     Path("list.csv").write_text("\n".join(lines))
     np.save("faces.npy", faces.images)
+    small = eigenfaces.load_faces("faces", size="32x32")
+    np.savetxt(
+        "pixels.csv",
+        np.column_stack([small.person_numbers, small.rows]),
+        "%d",
+        ",",
+        header=",".join(["label", *(f"p{n}" for n in range(1024))]),
+        comments="",
+    )
     for name in "faces.mat", "faces.npz":
         run(["inspect", "--data", "faces", "--export", name])
     savemat("split.mat", {"trainIdx": np.arange(1, len(faces), 2)})
@@ -120,6 +152,10 @@ def make_inputs(scale):
     classes = rng.integers(1, 4, (10_000 * scale, 1))
     table = np.hstack([rng.normal(classes, 1, (len(classes), 10)), classes])
     np.savetxt("table.csv", table, "%.5g", ",")
+    book = openpyxl.Workbook()
+    for row in table[:, :-1].tolist():
+        book.active.append(row)
+    book.save("table.xlsx")
     np.savetxt("short.csv", table[: 400 * scale], "%.5g", ",")
     moments = np.arange(50_000 * scale)
     sound = rng.normal(np.sin(moments / 5 + np.sin(moments / 900) * 20) / 4, 0.1)
@@ -127,9 +163,7 @@ def make_inputs(scale):
     np.savetxt(
         "traces.csv", rng.normal(sound[: 2000 * scale, None], 0.1, (2000 * scale, 48)), "%.5g"
     )
-    photo = np.block(
-        [list(row) for row in faces.images[: 30 * scale, None].reshape(-1, 6, 100, 80)]
-    )
+    photo = np.block([list(row) for row in faces.images[: 30 * scale, None].reshape(-1, 6, 96, 72)])
     Image.fromarray(photo).save("photo.png")
     eigenfaces.save_compressed(eigenfaces.compress(photo), "photo.klz")
     bands = [rng.normal(np.tile(photo, (2, 3)), 5).clip(0, 255) for _ in range(6)]

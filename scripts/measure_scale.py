@@ -1,6 +1,6 @@
 """Times `train` and `evaluate` on very many images, and on very large ones.
 
-Usage: python scripts/measure_scale.py      (Linux or macOS; needs 2 GB of disk)
+Usage: python scripts/measure_scale.py      (Linux or macOS; needs 3 GB of disk)
 """
 
 import tempfile
@@ -8,7 +8,13 @@ from pathlib import Path
 
 from processes import prepare, run_python
 
-SETS = [(20_000, "92x112"), (400, "316x316"), (400, "1000x1000")]
+SETS = [
+    (5_000, "92x112"),
+    (20_000, "92x112"),
+    (100_000, "92x112"),
+    (400, "316x316"),
+    (400, "1000x1000"),
+]
 COMMANDS = ["evaluate", "train", "train --split all"]
 
 prepare("numpy", "scipy", "pillow")

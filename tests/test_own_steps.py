@@ -128,8 +128,7 @@ def test_classes_from_a_file_with_their_parameters(cli, tiny_folder):
         in cli(*command, "--dims", "2..9", "--plot", "p.png").out
     )
     assert "decision_function" in cli.refuses(*command, "--scores", "roc", status=2)
-    cli("report", *command[1:])
-    assert "gives only names" in Path("report.html").read_text("utf-8")
+    assert "gives only names" in cli("report", *command[1:]).err
 
 
 def test_in_a_comparison(cli, tiny, tiny_folder):

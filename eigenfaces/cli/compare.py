@@ -9,7 +9,7 @@ from eigenfaces.files import Writer
 
 
 @click.command(
-    short_help="Several recognisers on the same splits.",
+    short_help="Compare several recognisers on the same splits.",
     epilog=options.examples(
         "compare --plot comparison.png",
         "compare eigenfaces+40 fisherfaces+pca=40 lbp+none+chi2 --split random:5 --repeats 20",
@@ -26,7 +26,7 @@ from eigenfaces.files import Writer
 @options.corrupt
 @options.recognisers
 @click.option(
-    "--best", is_flag=True, help="Show each one's best dims on the test set, which is optimistic."
+    "--best", is_flag=True, help="Show the dims that are best on the test set. This is optimistic."
 )
 @click.option("--curves", is_flag=True, help="Print the rate at each of --dims.")
 @options.plot

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, SCORE_TITLES
+from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, SCORES
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 @click.command(
-    short_help="Recognition rate for each number of dimensions.",
+    short_help="Measure the recognition rate for each number of dimensions.",
     epilog=options.examples(
         "evaluate --dims 10..100 --plot rates.png",
         "evaluate --data my_faces --split random:3 --repeats 20 --preset accurate",
@@ -38,8 +38,8 @@ if TYPE_CHECKING:
 @options.model()
 @click.option(
     "--scores",
-    type=click.Choice(list(SCORE_TITLES), False),
-    help="In place of the sweep, look closely at the largest of --dims.",
+    type=click.Choice(SCORES, False),
+    help="Show one detailed result at the largest of --dims, in place of the sweep.",
 )
 @options.false_accept
 @options.threshold
@@ -60,7 +60,7 @@ def evaluate(
     output_format: str,
     output: Path | None,
 ) -> None:
-    """Train on some of each person's images, name the rest, and report the rate.
+    """Train on some of each person's images, test on the rest, and print the recognition rate.
 
     With --model, test on those images that the model was not trained on. If the test images hold
     strangers, or a threshold is given, it also counts false accepts and false rejects.

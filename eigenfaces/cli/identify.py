@@ -24,7 +24,7 @@ from eigenfaces.files import Writer
     type=click.IntRange(min=1),
     metavar="K",
     default=1,
-    help="List the K nearest people: the nearest and its runners-up.",
+    help="List the K nearest people.",
 )
 @options.detect
 @options.false_accept
@@ -47,10 +47,10 @@ def identify(
     output_format: str,
     output: Path | None,
 ) -> None:
-    """Give each photo, or each in a folder, a verdict: match, unknown or not-a-face.
+    """Say for each photo whether it is a match, unknown or not-a-face. A PHOTO may be a folder.
 
     A model that was trained with --detect finds every face in a photo. For any other, crop the
-    photos as the training images are, or add --detect. This is no access-control system.
+    photos as the training images are, or add --detect. Do not use this for access control.
     """
     outputs.plan_beside_pictures(sheet, ".png")
     outputs.plan_printout(output, "--sheet")

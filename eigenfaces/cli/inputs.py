@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eigenfaces.choices import is_auto, parse_split
+from eigenfaces.choices import DEFAULT_SPLIT, is_auto, parse_split
 from eigenfaces.cli.guard import guard
 from eigenfaces.cli.options import Data, Keywords, Protocol
 from eigenfaces.cli.outputs import note
-from eigenfaces.errors import DataError, UsageError, first_few
+from eigenfaces.errors import DataError, NoLabelsError, UsageError, first_few
 from eigenfaces.output.text import counted
 
 if TYPE_CHECKING:
@@ -55,6 +56,30 @@ def read_experiment(
     sets = read_sets(data, test_path, protocol)
     test_faces = sets[1] if test_path else None
     return plan_experiment(sets[0], test_faces, **protocol, must_test=must_test), sets
+
+
+def fit_model_to_draw(
+    data: Data, test_path: Path | None, protocol: Protocol, keywords: Keywords
+) -> tuple[Model, FaceSet]:
+    """Return a model and the images that are held out. A basis needs no labels, and no split."""
+    from eigenfaces.experiments.experiment import plan_experiment
+    from eigenfaces.model.training import fit_model
+
+    recogniser = read_recogniser(keywords)
+    may_take_all = protocol["split"] in (None, "all") and not test_path
+    try:
+        sets = read_sets(data, test_path, protocol)
+    except NoLabelsError:
+        if not may_take_all or getattr(recogniser.steps()["method"], "needs_labels", False):
+            raise
+        sets = read_sets(data | {"per_person": 1}, None, protocol)
+    fewest = min(Counter(sets[0].labels.tolist()).values())
+    if may_take_all and not protocol["split"] and fewest < parse_split(DEFAULT_SPLIT).numbers[0]:
+        protocol = protocol | {"split": "all"}
+        note(f"The basis comes from all {counted(len(sets[0]), 'image')} of {sets[0].source}.")
+    test_faces = sets[1] if test_path else None
+    experiment = plan_experiment(sets[0], test_faces, **protocol, must_test=False)
+    return fit_model(experiment, recogniser), experiment.held_out
 
 
 def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = False) -> FaceSet:
@@ -191,8 +216,10 @@ def note_weak_thresholds(model: Model) -> None:
 
     thresholds = model.thresholds
     if thresholds.n_people < FEWEST_PEOPLE and model.threshold is None:
-        strictness = "is a cautious guess" if thresholds.n_people else "takes only exact copies"
-        strictness = "leans on typical values" if thresholds.is_typical else strictness
+        strictness = (
+            "is only a cautious estimate" if thresholds.n_people else "accepts only exact copies"
+        )
+        strictness = "relies on typical values" if thresholds.is_typical else strictness
         note(
             f"There are too few people to calibrate on, so the threshold for a match {strictness}. "
             f"Train on {FEWEST_PEOPLE} or "

@@ -30,7 +30,7 @@ from eigenfaces.files import Writer, identity, write_folder
     type=click.Choice(["pgm", "png"], case_sensitive=False),
     default="pgm",
     show_default=True,
-    help="Of the images in an exported folder.",
+    help="The file format of the images in an exported folder.",
 )
 @options.output_format
 @options.saved_printout
@@ -62,7 +62,7 @@ def inspect(
         outputs.note(f"No face was found in {', '.join(faceless)}, which is left out here.")
         faces = faces.select(~faces.faceless)
     if crowded := faces.names[faces.crowded].tolist():
-        outputs.note(f"There are two faces of like size in {', '.join(crowded)}.")
+        outputs.note(f"There are two faces of similar size in {', '.join(crowded)}.")
     files: dict[Path, Writer] = {}
     if sheet:
         files[sheet] = outputs.sheet_writer(face_sheets.dataset_sheet(faces), faces.people)
@@ -81,4 +81,4 @@ def _check_new_folder(folder: Path) -> None:
     if re.fullmatch(r"(?i)\.([a-z]{2,7}|h5|hdf5|7z)", folder.suffix) and not folder.is_dir():
         raise UsageError(f"--export cannot write {folder}. Name a .npz, a .mat or a folder.")
     if folder.is_dir() and (any(folder.iterdir()) or identity(folder) == identity(".")):
-        raise DataError(f"{folder} is in use, and two sets would mix. Name a new folder.")
+        raise DataError(f"{folder} is not empty, and two sets would be mixed. Name a new folder.")

@@ -146,7 +146,10 @@ _TABLE_OPTIONS = (
         "`none` keeps one that looks like row numbers or classes.",
     ),
     parsed_option(
-        "--encoding", parse=parse_encoding, metavar="NAME", help="A table's, such as gbk or cp1252."
+        "--encoding",
+        parse=parse_encoding,
+        metavar="NAME",
+        help="The encoding of a text table, such as gbk or cp1252.",
     ),
     click.option(
         "--decimal",
@@ -159,11 +162,13 @@ _TABLE_OPTIONS = (
 tables = _bundle("tables", Tables.__annotations__, *_TABLE_OPTIONS)
 
 label_column = click.option(
-    "--label-column", metavar="COLUMN", help="A table's labels: a heading, a number, or last."
+    "--label-column",
+    metavar="COLUMN",
+    help="The column of a table that holds the labels: a heading, a number, or last.",
 )
 
 detect = click.option(
-    "--detect", is_flag=True, help="Find the face in each whole photo, level it and crop it."
+    "--detect", is_flag=True, help="Find the face in each whole photo, straighten it and crop it."
 )
 
 data = _bundle(
@@ -177,7 +182,9 @@ data = _bundle(
         "[default: the built-in ORL]",
     ),
     detect,
-    click.option("--people", metavar="NAMES", help="Keep only these: s8,s10,s30 or first:32."),
+    click.option(
+        "--people", metavar="NAMES", help="Keep only these people: s8,s10,s30 or first:32."
+    ),
     click.option(
         "--exclude",
         metavar="GLOB",
@@ -185,10 +192,16 @@ data = _bundle(
         help='Leave out paths like "result/*". May be repeated.',
     ),
     parsed_option(
-        "--size", parse=parse_size, metavar="WxH", help="Fit every image to this size, unstretched."
+        "--size",
+        parse=parse_size,
+        metavar="WxH",
+        help="Resize and crop every image to this size, without stretching it.",
     ),
     parsed_option(
-        "--shape", parse=parse_size, metavar="WxH", help="The size of the images in flat rows."
+        "--shape",
+        parse=parse_size,
+        metavar="WxH",
+        help="The size of the images, if each is stored as one row of pixels.",
     ),
     click.option(
         "--label-pattern", metavar="REGEX", help=r'Find the person in each name: "^(\w+)_".'
@@ -197,7 +210,7 @@ data = _bundle(
         "--per-person",
         type=click.IntRange(min=1),
         metavar="N",
-        help="Where names do not say: every N images in a row are one person.",
+        help="If the file names give no labels, take every N images as one person.",
     ),
     click.option(
         "--min-images",
@@ -218,7 +231,7 @@ no_center = click.option(
     "center",
     is_flag=True,
     callback=lambda _, __, given: False if given else None,
-    help="Keep the mean in.",
+    help="Do not subtract the mean.",
 )
 
 protocol = _bundle(
@@ -236,7 +249,7 @@ protocol = _bundle(
         "--seed",
         type=click.IntRange(min=0),
         metavar="N",
-        help="For the random splits.  [default: 0]",
+        help="The seed for the random splits.  [default: 0]",
     ),
 )
 
@@ -244,7 +257,7 @@ corrupt = parsed_option(
     "--corrupt",
     parse=lambda text: parse_corruption(text) and text,
     metavar="KIND:LEVELS",
-    help="Spoil the test images: noise:0,10,20, pixels:0.3, block:0,0.2,0.6, blur:2 or shift:3.",
+    help="Corrupt the test images: noise:0,10,20, pixels:0.3, block:0,0.2,0.6, blur:2 or shift:3.",
 )
 
 
@@ -288,7 +301,7 @@ def _recogniser(lists: bool) -> Decorator:
             metavar="DIMS",
             help="Dimensions to keep: 40, 10..100, 10..100:10 or 1,2,5..20. A model keeps the "
             "largest. `auto` chooses by cross-validation in the training images.  "
-            "[default: 10..100, shrunk to fit the data]",
+            "[default: 10..100, or as many as the data allows]",
         ),
         parsed_option(
             "--energy",
@@ -333,7 +346,7 @@ false_accept = parsed_option(
     "--false-accept",
     parse=parse_false_accept,
     metavar="SHARE",
-    help="The most of strangers' photos that may be matched to anyone.  "
+    help="The largest share of strangers' photos that may be matched to anyone.  "
     f"[default: {DEFAULT_FALSE_ACCEPT}, or what the model was trained with]",
 )
 

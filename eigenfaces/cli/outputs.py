@@ -63,13 +63,17 @@ def deliver(
     output: Path | None = None,
     files: Mapping[Path, Writer] | None = None,
     folder: Path | None = None,
+    earlier: str = "",
 ) -> None:
-    """Write the files, and the printout to `output`; then print it. A `folder` is made."""
+    """Write the files, and the printout to `output`; then print it.
+
+    A `folder` is made, and this command's files in it that match `earlier` are removed.
+    """
     files = dict(files or {})
     if output:
         named = _FORMATS.get(output.suffix.lower(), output_format)
         files[output] = partial(printout.write, named)
-    guard().write(files, folder)
+    guard().write(files, folder, earlier)
     for path in dict.fromkeys(folder if path.parent == folder else path for path in files):
         note(f"Wrote {path}.")
     if output_format == "csv":
@@ -109,4 +113,4 @@ def note_missing_font(texts: list[str]) -> None:
     from eigenfaces.output.sheets import chinese_font
 
     if any(map(is_chinese, texts)) and not chinese_font():
-        note("The picture has no font for the Chinese names. Install Noto Sans CJK.")
+        note("No font was found for the Chinese text in the picture. Install Noto Sans CJK.")

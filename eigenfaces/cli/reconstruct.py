@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from eigenfaces.cli import inputs, options, outputs
-from eigenfaces.errors import UsageError
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
@@ -17,42 +17,50 @@ if TYPE_CHECKING:
 
 
 @click.command(
-    short_help="Rebuild a face from more and more components.",
+    short_help="Rebuild faces from more and more components.",
     epilog=options.examples(
         "reconstruct",
         "reconstruct s3/7.pgm --dims 1,2,5,10,50,199",
-        "reconstruct photo.jpg --model model.npz -o strip.png",
+        "reconstruct --dims 1,10,50,199 --plot errors.png",
+        "reconstruct ann.jpg bob.jpg --model model.npz -o strip.png",
     ),
 )
-@click.argument("photo", required=False)
+@click.argument("photos", metavar="[PHOTO]...", nargs=-1)
 @options.data
 @options.test_data
 @options.protocol
 @options.recogniser
 @options.model()
+@options.path_option(
+    "--plot",
+    metavar="FILE",
+    help="Draw the error of the training and test sets against the dimensions: .png, .svg or .pdf.",
+)
 @options.output_format
 @options.output("FILE", "The PNG to write.  [default: reconstruction.png]")
 def reconstruct(
-    photo: str | None,
+    photos: tuple[str, ...],
     data: options.Data,
     test_path: Path | None,
     protocol: options.Protocol,
     keywords: options.Keywords,
     model_path: Path | None,
+    plot: Path | None,
     output_format: str,
     output: Path | None,
 ) -> None:
-    """Draw a face rebuilt from each of --dims, and print its error.
+    """Draw faces rebuilt from each of --dims, and print their errors.
 
-    PHOTO is a file, or the name of an image in the data. Without it, the first training face and
-    the first unseen one are rebuilt. Without --dims, the strip has ten steps.
+    A PHOTO is a file, a folder, or the name of an image in the data. Without one, the first
+    training face and the first test face are rebuilt. Without --dims, there are ten steps.
     """
     output = outputs.plan_output(output, "reconstruction.png", ".png")
+    outputs.plan_beside_pictures(plot, *outputs.PLOT_SUFFIXES)
 
     from eigenfaces.datasets.duplicates import mask_of_images_in
-    from eigenfaces.model import reconstruction, training
+    from eigenfaces.model import reconstruction
     from eigenfaces.output.face_sheets import reconstruction_sheet
-    from eigenfaces.output.photos import reconstruction_printout
+    from eigenfaces.output.reconstruction import reconstruction_printout
 
     if model_path:
         model = inputs.read_model(model_path, protocol["split"], keywords)
@@ -61,29 +69,31 @@ def reconstruct(
             faces = inputs.read_faces_for(model, data, test_path)
             unseen = faces.select(~mask_of_images_in(model.gallery, faces))
     else:
-        recogniser = inputs.read_recogniser(keywords)
-        experiment, _ = inputs.read_experiment(data, test_path, protocol, must_test=False)
-        model, unseen = training.fit_model(experiment, recogniser), experiment.held_out
+        model, unseen = inputs.fit_model_to_draw(data, test_path, protocol, keywords)
 
+    chosen = [_read(photo, model, unseen, data["detect"]) for photo in photos]
+    chosen = chosen or [model.gallery.select(slice(1)), unseen.select(slice(1))]
     results = reconstruction.reconstruct(
         model,
-        _choose(photo, model, unseen, data["detect"]),
+        reduce(lambda some, more: some.followed_by(more), chosen),
         dims=keywords["dims"],
         energy=keywords["energy"],
     )
-    sheet = outputs.sheet_writer(reconstruction_sheet(results), [photo or ""])
-    outputs.deliver(reconstruction_printout(results), output_format, files={output: sheet})
+    curve = reconstruction.error_curve(model, unseen)
+    names = [result.file for result in results]
+    files = {output: outputs.sheet_writer(reconstruction_sheet(results), names)}
+    if plot:
+        from eigenfaces.output.plots import error_plot
+
+        files[plot] = outputs.plot_writer(error_plot(curve), plot)
+    outputs.deliver(reconstruction_printout(results, curve), output_format, files=files)
 
 
-def _choose(photo: str | None, model: Model, unseen: FaceSet, detect: bool) -> FaceSet:
-    if photo is None:
-        return model.gallery.select(slice(1)).followed_by(unseen.select(slice(1)))
+def _read(photo: str, model: Model, unseen: FaceSet, detect: bool) -> FaceSet:
     if not os.path.exists(photo):
         for faces in model.gallery, unseen:
             if named := faces.select(faces.names == photo.replace("\\", "/")):
                 return named.select(slice(1))
     photos = inputs.read_photos([photo], model, detect)
     photos.check_one_face_each()
-    if len(photos) > 1:
-        raise UsageError(f"{photo} stands for {len(photos)} images. Name one.")
     return photos

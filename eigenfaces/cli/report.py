@@ -7,14 +7,18 @@ from pathlib import Path
 
 import click
 
+from eigenfaces.choices import REPORT_SECTIONS, parse_sections
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.files import Writer
 
 
 @click.command(
-    short_help="The whole experiment as one HTML file.",
+    short_help="Write a lab report as one web page.",
     epilog=options.examples(
-        "report", "report --data my_faces --split random:5 --repeats 10 -o lab2.html"
+        'report --title "Lab 2: Eigenfaces" --author "Li Hua" --figures figures',
+        "report --lang zh --sections data,method,basis,rates,summary",
+        "report --data my_faces --split random:5 --repeats 10 -o lab2.html",
     ),
 )
 @options.data
@@ -23,6 +27,22 @@ from eigenfaces.cli.guard import guard
 @options.corrupt
 @options.recogniser
 @options.model()
+@click.option("--title", metavar="TEXT", help="The title of the report.")
+@click.option("--author", metavar="TEXT", help="Your name, shown under the title.")
+@click.option(
+    "--lang",
+    type=click.Choice(["en", "zh"], False),
+    default="en",
+    show_default=True,
+    help="The language of the report: English or Chinese.",
+)
+@options.parsed_option(
+    "--sections",
+    parse=parse_sections,
+    metavar="NAMES",
+    help=f"The sections to write, in your order: {', '.join(REPORT_SECTIONS)}.  [default: all]",
+)
+@options.path_option("--figures", metavar="DIR", help="Also save each figure as a PNG file.")
 @options.output_format
 @options.output("FILE", "The page to write.  [default: report.html]")
 def report(
@@ -32,35 +52,58 @@ def report(
     corrupt: str | None,
     keywords: options.Keywords,
     model_path: Path | None,
+    title: str | None,
+    author: str | None,
+    lang: str,
+    sections: list[str] | None,
+    figures: Path | None,
     output_format: str,
     output: Path | None,
 ) -> None:
-    """Write the data, basis, rates, reconstructions, mistakes and scores as one web page.
+    """Run the experiment, and write its method, figures and results as one web page.
 
-    It needs no other file and no network. For a PDF, print it from a browser.
+    The page needs no other file and no network. For a PDF, print it from a browser.
     """
     output = outputs.plan_output(output, "report.html", ".html", ".htm")
+    if figures:
+        guard().plan_folder(figures)
 
-    from eigenfaces.experiments.evaluation import sweep
     from eigenfaces.model.study import study_of
     from eigenfaces.output.evaluation import evaluation_printout
-    from eigenfaces.output.report import REPORT_SIGNATURE, report_page
+    from eigenfaces.output.language import speaking
+    from eigenfaces.output.report import html
+    from eigenfaces.output.report.sections import reason_to_leave_out, write_sections
 
-    guard().signature = REPORT_SIGNATURE
+    guard().signature += b"|" + html.SIGNATURE
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
     recogniser = inputs.read_recogniser(keywords, model)
     experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
     experiment = experiment.corrupted(corrupt, protocol["seed"])
-    experiment.check_one_size()
     guard().check_early(output)
-    result = sweep(experiment, recogniser)
-    paths = [data["path"], test_path, model_path, output, protocol["split"]]
+    names = sections or list(REPORT_SECTIONS)
+    study = study_of(experiment.portable(), recogniser, model, names)
+    for name in names.copy():
+        if reason := reason_to_leave_out(name, study):
+            outputs.note(f"The section {name} is left out, because {reason}.")
+            names.remove(name)
+
+    paths = [data["path"], test_path, model_path, output, figures, protocol["split"]]
     paths += [str(keywords[role]) for role in ("features", "method", "classifier")]
     arguments = [_portable(argument, paths) for argument in click.get_current_context().obj]
-    study = study_of(replace(result, experiment=experiment.portable()), model)
-    page = report_page(study, [s.portable() for s in sets], outputs.command_line(*arguments))
-    files = {output: lambda file: file.write(page)}
-    outputs.deliver(evaluation_printout(result, sets), output_format, files=files)
+    with speaking(lang):
+        written = write_sections(names, study, [each.portable() for each in sets])
+        page = html.page(title, author, lang, written, outputs.command_line(*arguments))
+
+    files: dict[Path, Writer] = {}
+    for picture in html.pictures_in(written) if figures else []:
+        path = Path(str(figures), f"{picture.name}.png")
+        if isinstance(picture.drawing, list):
+            files[path] = outputs.sheet_writer(picture.sheet(), picture.texts())
+        else:
+            files[path] = outputs.plot_writer(picture.drawing, path)
+    files[output] = lambda file: file.write(page)
+    printout = evaluation_printout(replace(study.evaluation, experiment=experiment), sets)
+    outputs.deliver(printout, output_format, None, files, figures, r"[a-z-]+\.png")
 
 
 def _portable(argument: str, paths: list[Path | str | None]) -> str:

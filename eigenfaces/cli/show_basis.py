@@ -42,11 +42,11 @@ def show_basis(
     """Draw the mean face, the first eigenfaces, a contact sheet of them and the spectrum.
 
     In an eigenface, zero is mid-grey. The basis comes from --model, or is built from the data.
+    The images need no labels.
     """
     output = output or Path("basis")
     guard().plan_folder(output)
 
-    from eigenfaces.model.training import fit_model
     from eigenfaces.output.basis import EIGENFACE_FILES, basis_files
     from eigenfaces.output.model import basis_printout
 
@@ -57,9 +57,7 @@ def show_basis(
         if test_path or any(data.values()):
             outputs.note(f"The basis is that of {model_path}; the data was not read.")
     else:
-        recogniser = inputs.read_recogniser(keywords)
-        experiment, _ = inputs.read_experiment(data, test_path, protocol, must_test=False)
-        model = fit_model(experiment, recogniser)
+        model, _ = inputs.fit_model_to_draw(data, test_path, protocol, keywords)
     kept = model.choose_dims(keywords["dims"], keywords["energy"])[-1]
     if count and count > kept:
         raise UsageError(

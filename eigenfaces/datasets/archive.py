@@ -106,6 +106,6 @@ def _blaming(path: str | Path) -> AbstractContextManager[None]:
     def explained(error: Exception) -> str:
         if isinstance(error, NotImplementedError):
             return f"{path} is compressed in a way that cannot be read. {_UNPACK}."
-        return stand_in(path) or f"{path} is cut off or damaged, or is no ZIP. Copy it again."
+        return stand_in(path) or f"{path} is cut off or damaged, or is not a ZIP. Copy it again."
 
     return explaining(explained)

@@ -20,7 +20,10 @@ THOUSANDS_GAP = r"(?<=\d)[ '\u2019\xa0\u2009\u202f](?=\d{3}(?!\d))"
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 SEPARATORS |= {"；": "semicolons", "，": "commas", " ": "spaces"}
 
-_NUMBER = re.compile(rf"[+-]?(\d+([.,]\d+|{THOUSANDS_GAP}\d+)*\.?|[.,]\d+)([eE][+-]?\d+)?")
+FRACTION = r"[+-]?(0|[1-9]\d{0,14})/[1-9]\d{0,14}"
+_NUMBER = re.compile(
+    rf"[+-]?(\d+([.,]\d+|{THOUSANDS_GAP}\d+)*\.?|[.,]\d+)([eE][+-]?\d+)?|{FRACTION}"
+)
 # But not a spreadsheet's #N/A, #DIV/0! or ####, which stand where a number should.
 _COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?]|#{2,}$)[#%]")
 # The full-width digits and punctuation of a Chinese keyboard, letter for letter.

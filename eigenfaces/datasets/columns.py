@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,7 @@ _CODE_HEADING = (
     r"(?i)y{2,4}|mm|dd|hh|ss|year|month|day|hour|min(ute)?|sec(ond)?|trigger|event|stim(ulus)?"
     r"|marker|code|trial|user"
 )
+_DATE = re.compile(r"(\d\d?|\d{4})/(\d\d?|\d{4})")
 _FEWEST_ROWS = 6
 _MOST_CLASSES = 10
 
@@ -41,6 +43,16 @@ class Column(NamedTuple):
     @property
     def is_distinct(self) -> bool:
         return all(self.cells) and len(set(self.cells)) == len(self.cells)
+
+    @property
+    def may_be_dates(self) -> bool:
+        """Whether cells like 3/14 are headed as dates, run in order, or are not in lowest terms."""
+        if not all(map(_DATE.fullmatch, self.cells)):
+            return False
+        pairs = [tuple(map(int, cell.split("/"))) for cell in self.cells]
+        in_order = pairs in (sorted(pairs), sorted(pairs, key=lambda pair: pair[::-1]))
+        is_like = len(pairs) >= _FEWEST_ROWS and (in_order or any(gcd(*p) > 1 for p in pairs))
+        return is_like or bool(re.fullmatch(_TIME_HEADING, self.heading))
 
     @property
     def has_few_codes(self) -> bool:
@@ -136,6 +148,8 @@ def why_no_signal(columns: Sequence[Column]) -> list[str | None]:
 def _why_no_signal(column: Column) -> str | None:
     if column.is_text:
         return "text"
+    if column.may_be_dates:
+        return "time"
     steps = np.diff(column.values)
     if (
         re.fullmatch(_TIME_HEADING, column.heading)

@@ -1,22 +1,12 @@
 """Finds images with identical pixels."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from eigenfaces.arrays import Mask, Pixels
+from eigenfaces.arrays import Mask, Pixels, identical_groups
 from eigenfaces.datasets.faces import FaceSet
-
-
-def identical_groups(*sets: Pixels) -> list[list[int]]:
-    """Return the groups of equal rows, which are numbered on through all the sets."""
-    rows = [row for rows in sets for row in rows]
-    # A glance at a few pixels tells nearly all images apart.
-    alike = _groups(range(len(rows)), lambda index: rows[index][::61].tobytes())
-    return sorted(
-        group for some in alike for group in _groups(some, lambda index: rows[index].tobytes())
-    )
 
 
 def copies_between(known: Pixels, new: Pixels) -> Iterator[tuple[list[int], list[int]]]:
@@ -40,12 +30,5 @@ def mask_of_images_in(gallery: FaceSet, faces: FaceSet) -> Mask:
 
 def people_sharing_images(faces: FaceSet) -> list[list[str]]:
     """Return the groups of people who have an identical image, and so cannot be told apart."""
-    groups = (dict.fromkeys(faces.labels[group].tolist()) for group in identical_groups(faces.rows))
+    groups = (dict.fromkeys(faces.labels[group].tolist()) for group in faces.duplicates)
     return [list(people) for people in dict.fromkeys(map(tuple, groups)) if len(people) > 1]
-
-
-def _groups(indices: Iterable[int], key: Callable[[int], bytes]) -> list[list[int]]:
-    groups: dict[bytes, list[int]] = {}
-    for index in indices:
-        groups.setdefault(key(index), []).append(index)
-    return [group for group in groups.values() if len(group) > 1]

@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Integers, Mask, Pixels, Strings
+from eigenfaces.arrays import Integers, Mask, Pixels, Strings, identical_groups
 from eigenfaces.choices import Size
 from eigenfaces.datasets.names import portable
 from eigenfaces.errors import DataError, UsageError
+
+BUILT_IN = "the built-in ORL"
 
 
 class Reading(NamedTuple):
@@ -35,7 +37,7 @@ class FaceSet:
     source: str = "your images"
     reading: Reading = Reading()  # noqa: RUF009 (a tuple, safe to share)
     # Where the images were found in whole photos, (n_images, 5): x, y, width and height, all zero
-    # if no face was found, and the number of other faces of like size.
+    # if no face was found, and the number of other faces of similar size.
     finds: Integers | None = None
 
     def __post_init__(self) -> None:
@@ -72,6 +74,11 @@ class FaceSet:
         numbers = {person: number for number, person in enumerate(self.people)}
         return np.array([numbers[label] for label in self.labels.tolist()], np.intp)
 
+    @cached_property
+    def duplicates(self) -> list[list[int]]:
+        """The groups of images with identical pixels."""
+        return identical_groups(self.rows)
+
     @property
     def rows(self) -> Pixels:
         """The images as (n_images, height * width), each read line by line."""
@@ -84,7 +91,7 @@ class FaceSet:
 
     @property
     def crowded(self) -> Mask:
-        """The photos that have a second face of like size."""
+        """The photos that have a second face of similar size."""
         return np.zeros(len(self), bool) if self.finds is None else self.finds[:, 4] > 0
 
     def check_one_face_each(self, among: Mask | slice = slice(None)) -> None:
@@ -92,7 +99,7 @@ class FaceSet:
         names = self.names[among]
         faults = {
             "No face was found in": names[self.faceless[among]].tolist(),
-            "There are two faces of like size in": names[self.crowded[among]].tolist(),
+            "There are two faces of similar size in": names[self.crowded[among]].tolist(),
         }
         if any(faults.values()):
             said = " ".join(f"{fault} {', '.join(its)}." for fault, its in faults.items() if its)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.datasets.cells import Cells, is_number
+from eigenfaces.datasets.numerals import to_floats
 from eigenfaces.errors import DataError
 
 # Neither a number nor a heading: a row of these is data to be complained about.
@@ -57,6 +58,8 @@ def find_top(cells: Cells, has_header: bool | None, if_unclear: bool | None = No
 
 def _roughly(cell: str) -> float:
     """Return a number's value, taking its last mark for the decimal one."""
+    if "/" in cell:
+        return float(to_floats([cell], ".")[0])
     return float(re.sub(r"[.,](?=.*[.,])|[^\d.,eE+-]", "", cell).replace(",", "."))
 
 

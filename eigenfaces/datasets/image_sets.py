@@ -111,7 +111,7 @@ def _check_all_are_people(tree: Tree, names_of: dict[str, list[str]]) -> None:
         others = [other for other in forms if forms[other] == usual]
         raise StrayError(
             f"{listed([f'{person} with {len(names)}' for person, names in odd.items()])} in "
-            f"{tree.source} may be no person: {first_few(others)} have about "
+            f"{tree.source} may not be a person: {first_few(others)} have about "
             f"{sorted(sizes)[n_usual // 2]} images each. If all are people, "
             "name them with --people.",
             [name for names in odd.values() for name in names],

@@ -142,7 +142,7 @@ def _explained(error: Exception, file: str | IO[bytes], name: str) -> str:
             "Save it at 8 or 16 bits."
         )
     problem = "empty, not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
-    return f"{name} is {problem} or damaged. Replace it with a whole copy, or remove it."
+    return f"{name} is {problem} or damaged. Replace it with an undamaged copy, or remove it."
 
 
 def _check_header(image: ImageFile.ImageFile, name: str) -> None:
@@ -170,7 +170,7 @@ def _check_pgm_length(image: ImageFile.ImageFile, name: str) -> None:
         cause = "a copy in text mode has changed its line endings" if converted else "it is damaged"
     raise DataError(
         f"{name} has {length:,} bytes where its header promises {expected:,}: {cause}. "
-        "Replace it with a sound copy; for ORL, leave out --data to use the built-in one."
+        "Replace it with an undamaged copy; for ORL, leave out --data to use the built-in one."
     )
 
 
@@ -199,7 +199,7 @@ def _grey_levels(image: ImageFile.ImageFile, name: str, least_bits: int) -> tupl
 def _deep_values(image: ImageFile.ImageFile, name: str) -> NDArray[Any]:
     if image.mode in ("I", "F") and (image.mode, image.format) != ("I", "PPM"):
         raise DataError(
-            f"{name} has signed or 32-bit pixels with no set white. "
+            f"{name} has signed or 32-bit pixels with no fixed value for white. "
             "Save it as unsigned 8 or 16 bits."
         )
     if image.mode.startswith("I"):

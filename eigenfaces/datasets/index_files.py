@@ -24,7 +24,7 @@ def read_index_files(text: str, faces: FaceSet) -> list[tuple[Mask, Mask]]:
     ]
     if not files:
         raise DataError(
-            f"{path} is no .mat of trainIdx and testIdx, and holds none. Name one that is."
+            f"{path} is not a .mat file with trainIdx and testIdx, or a folder of them. Name one."
         )
     files.sort(key=lambda file: natural_key(file.name))
     return [_read_split(file, faces) for file in track(files, "Reading splits")]
@@ -60,7 +60,7 @@ def checked_split(
     tests = ~trains if test is None else mask_of(test)
     if (trains & tests).any() or not tests.any():
         raise DataError(
-            f"In {source}, the test images must be apart from the training images. Mend it."
+            f"In {source}, the test images must be apart from the training images. Correct it."
         )
     if unknown := sorted(set(faces.labels[tests].tolist()) - set(faces.labels[trains].tolist())):
         raise DataError(

@@ -15,7 +15,7 @@ from eigenfaces.datasets.filenames import (
 from eigenfaces.datasets.names import COPY_MARK, folded, shared_length, spelled_as, stem_of
 from eigenfaces.datasets.request import BY_PATTERN, BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree
-from eigenfaces.errors import DataError, StrayError, first_few
+from eigenfaces.errors import DataError, NoLabelsError, StrayError, first_few
 
 BY_PAGES = "file names, each with several pages"
 _FEW_FOLDERS = 20
@@ -36,7 +36,8 @@ def find_labels(tree: Tree, names: list[str], request: Request) -> Labels:
     elif _is_a_person_a_file(tree, names, request):
         people, found_by = [stem_of(name.rpartition("/")[2]) for name in names], BY_PAGES
     elif request.per_person:
-        _check_no_gaps(tree, names, request.per_person)
+        if request.per_person > 1:
+            _check_no_gaps(tree, names, request.per_person)
         people, found_by = in_runs(len(names), request.per_person, tree.source), BY_RUNS
     elif (folder := _folder_name(tree, names[0], request)) in request.known_people:
         people, found_by = [folder] * len(names), "folder names"
@@ -57,7 +58,8 @@ def in_runs(n_images: int, per_person: int, source: str) -> list[str]:
     """Label the first `per_person` images s1, the next s2, and so on."""
     if n_images % per_person:
         raise DataError(
-            f"{source} has {n_images} images, which is no multiple of --per-person {per_person}. "
+            f"{source} has {n_images} images, which is not a multiple of --per-person "
+            f"{per_person}. "
             f"Look for missing or stray images. {advice.per_person_advice(n_images)}"
         )
     return [f"s{index // per_person + 1}" for index in range(n_images)]
@@ -122,14 +124,16 @@ def _by_file_name(tree: Tree, names: list[str], request: Request) -> list[str]:
     try:
         people = people_in_names([stem_of(file) for file in files], request.known_people)
     except UnclearError:
-        raise DataError(f"{examples} can be read in two ways. {pattern_advice(names)}") from None
+        raise NoLabelsError(
+            f"{examples} can be read in two ways. {pattern_advice(names)}"
+        ) from None
     if people is None:
         try:
             _check_no_gaps(tree, names, len(names))
             by_runs = advice.per_person_advice(len(names))
         except DataError:
-            by_runs = "Their numbers have gaps or strays, so --per-person may mix people up."
-        raise DataError(
+            by_runs = "Their numbers have gaps or extra files, so --per-person may mix people up."
+        raise NoLabelsError(
             f"{examples} do not say who is who. {by_runs} "
             "Otherwise use --label-pattern, or a folder for each person."
         )

@@ -16,7 +16,7 @@ from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.labels import in_runs
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.datasets.request import BY_RUNS, Request
-from eigenfaces.errors import DataError, first_few
+from eigenfaces.errors import DataError, NoLabelsError, first_few
 
 Array = NDArray[Any]
 Layout = Literal["matlab", "numpy", "table"]  # A table always has an image on each row.
@@ -38,7 +38,7 @@ def read_matrices(path: Path, request: Request) -> FaceSet:
     if not (label_key or request.per_person):
         # Of a matrix's two sides, the number of pixels is nearly always the greater.
         counts = [min(array.shape)] if array.ndim == 2 else _counts(array, path)
-        raise DataError(
+        raise NoLabelsError(
             f"{path} has no labels (an array named gnd or labels). {per_person_advice(*counts)}"
         )
     if request.shape is None and all(

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from operator import truediv
 
 import numpy as np
 
 from eigenfaces.arrays import Floats
-from eigenfaces.datasets.cells import THOUSANDS_GAP, is_number
+from eigenfaces.datasets.cells import FRACTION, THOUSANDS_GAP, is_number
 from eigenfaces.errors import DataError
 
 _GAP = re.compile(THOUSANDS_GAP)
@@ -88,6 +89,8 @@ def _shows_decimal(mark: str, text: str) -> bool:
 
 
 def _plain(cell: str, mark: str) -> str:
+    if re.fullmatch(FRACTION, cell):
+        return str(truediv(*map(int, cell.split("/"))))
     thousands = _OTHER[mark]
     if thousands in cell and re.fullmatch(_grouped(thousands), cell):
         cell = cell.replace(thousands, "")

@@ -13,7 +13,7 @@ from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.matrices import Labelling, faces_from_array
 from eigenfaces.datasets.request import Request
 from eigenfaces.datasets.tables import Table, table_of
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, NoLabelsError
 
 
 def read_pixel_rows(cells: Cells, request: Request) -> FaceSet:
@@ -81,7 +81,7 @@ def _label_index(table: Table, request: Request) -> int | None:
         return found[0]
     if request.per_person and not found and len(indices) != n_pixels + 1:
         return None
-    raise DataError(
+    raise NoLabelsError(
         f"Cannot tell which column of {table.source} says who is who. Name it with --label-column, "
         "as 1, last or its heading. If there is none, use --per-person."
     )

@@ -91,7 +91,7 @@ def _check_companions(path: Path) -> None:
     )
     for name in filter(companion.fullmatch, os.listdir(path.parent)):
         other = os.path.join(os.curdir, path.with_name(name))
-        message = f"{path.with_name(name)} is no mask or overview of {path}. Move it away."
+        message = f"{path.with_name(name)} is not a mask or overview of {path}. Move it away."
         with explaining(lambda _, message=message: message):  # type: ignore[misc]
             _open(other, ["GTiff", "HFA"]).close()
 
@@ -105,5 +105,5 @@ def _explained(error: Exception, path: str) -> str:
         return f"{path} only describes an ENVI scene. Name the data file beside it."
     return (
         stand_in(path)
-        or f"{path} is cut off or damaged, or is no {_FORMATS}. Replace it with a whole copy."
+        or f"{path} is cut off or damaged, or is not a {_FORMATS}. Replace it with an undamaged copy."
     )

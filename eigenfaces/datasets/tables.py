@@ -11,13 +11,14 @@ import numpy as np
 
 from eigenfaces.arrays import Floats
 from eigenfaces.datasets import columns as roles
-from eigenfaces.datasets.cells import Cells, ShapeCheck, is_number, read_cells
+from eigenfaces.datasets.cells import FRACTION, Cells, ShapeCheck, is_number, read_cells
 from eigenfaces.datasets.headers import Top, find_top
 from eigenfaces.datasets.names import plain_label
 from eigenfaces.datasets.numerals import find_decimal_mark, to_floats
 from eigenfaces.datasets.request import TableOptions
 from eigenfaces.errors import DataError, first_few
 
+_FRACTION = re.compile(f"(?m)^{FRACTION}$")
 _SUMMARY = r"(?i)((grand )?totals?|sum|mean|average|合计|总计|总和|平均值?):?"
 
 
@@ -44,6 +45,10 @@ class Table(NamedTuple):
         """How the file was read, in words."""
         parts = [self.cells.form]
         parts += ["decimal comma"] if self.decimal_mark == "," else []
+        numbers = (self.columns[index].cells for index in self.data_columns)
+        parts += (
+            ["a/b as a fraction"] if any(_FRACTION.search("\n".join(c)) for c in numbers) else []
+        )
         line = self.top.header_line
         parts.append(f"header on line {line}" if line else "no header")
         if self.top.titles:
@@ -105,8 +110,10 @@ class Table(NamedTuple):
                 if re.fullmatch(_SUMMARY, last := self.columns[index].cells[-1]):
                     raise DataError(
                         f"Line {self.lines[-1]} of {self.source}, {last!r}, sums up the others and "
-                        "is no sample. Remove it, or put # before it."
+                        "is not a sample. Remove it, or put # before it."
                     )
+            elif self.columns[index].may_be_dates:
+                raise self.doubt(index, "hold dates", f"--ignore-column {index + 1}")
             elif roles.may_number_the_rows(self.columns, index):
                 raise self.doubt(index, "number the rows", f"--ignore-column {index + 1}")
         return self._replace(left_out=left_out)
@@ -131,9 +138,9 @@ class Table(NamedTuple):
                 f"--label-column {index + 1}"
             )
         elif row == 0 and not self.top.header_line:
-            remedy = "Mend it or, if the line is a header, add --header"
+            remedy = "Correct it or, if the line is a header, add --header"
         else:
-            remedy = "Mend it, or put # before a line that is not data"
+            remedy = "Correct it, or put # before a line that is not data"
         return DataError(f"{where} is {cell[:40]!r}, not a number. {remedy}.")
 
 

@@ -26,7 +26,9 @@ def with_spoiled_tests(
     is_tested = np.any([split.tests for split in splits], axis=0)
     tested, n_levels = faces.select(is_tested), len(corruption.levels)
     check_set_size(
-        "The set with its spoiled copies", len(faces) + n_levels * len(tested), faces.rows.shape[1]
+        "The set with its corrupted copies",
+        len(faces) + n_levels * len(tested),
+        faces.rows.shape[1],
     )
 
     def spoiled(index: int, level: float) -> Pixels:

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from eigenfaces.choices import DEFAULT_SPLIT, Corruption, SplitRule, parse_corruption, parse_split
-from eigenfaces.datasets.duplicates import identical_groups
 from eigenfaces.datasets.names import natural_key, portable, spelled_as
 from eigenfaces.dims import enough_for
 from eigenfaces.errors import DataError, UsageError, first_few
@@ -121,7 +120,7 @@ class Experiment(NamedTuple):
         """Count, over all splits, the test images whose pixels are those of a training image."""
         return sum(
             int(split.tests[group].sum())
-            for group in identical_groups(self.faces.rows)
+            for group in self.faces.duplicates
             for split in self.splits
             if split.trains[group].any()
         )

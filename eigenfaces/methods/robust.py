@@ -25,7 +25,7 @@ class RobustWhitening(Projection):
 
     Each cell's deviation d from the mean is faded to d / (1 + (|d|² / (fade s))²), where s is the
     mean of |d|² in training. Then the scatter within people, plus a ridge, is whitened. All the KL
-    axes of that space are kept, and not only those that part the people trained on.
+    axes of that space are kept, and not only those that separate the people trained on.
 
     It is this project's own recipe, and its defaults were chosen with test images in view.
 

@@ -66,7 +66,7 @@ class TwoDPCA(Projection):
         rows = self._rows(_flat(X), fitting=True)
         n_images, width = len(rows), self.width or getattr(X, "shape", rows.shape)[-1]
         if rows.shape[1] % width:
-            raise UsageError(f"Rows of {rows.shape[1]} pixels are no images of width {width}.")
+            raise UsageError(f"Rows of {rows.shape[1]} pixels are not images of width {width}.")
         sums = rows.sum(axis=0, dtype=np.float64) if self.center else np.zeros(rows.shape[1])
         total, columns = sums.reshape(-1, width), rows.reshape(-1, width).T
         # Working with sums and dividing last keeps whole numbers exact until the end.

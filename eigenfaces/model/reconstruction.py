@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Pixels, as_levels
+from eigenfaces.arrays import Floats, Pixels, as_levels, slices
 from eigenfaces.choices import Dims, Energy
 from eigenfaces.datasets.duplicates import copies_between
 from eigenfaces.datasets.faces import FaceSet
@@ -25,9 +26,28 @@ class Reconstruction:
     trained_on: bool
 
     @property
+    def mse(self) -> Floats:
+        """The mean squared error of a pixel."""
+        return self.squared_errors / self.original.size
+
+    @property
     def rms_errors(self) -> Floats:
         """The typical error of a pixel, in grey levels."""
-        return np.sqrt(self.squared_errors / self.original.size)
+        return np.sqrt(self.mse)
+
+
+class ErrorCurve(NamedTuple):
+    """The mean squared error of a pixel, at 1, 2 .. dimensions."""
+
+    train: Floats
+    test: Floats | None
+    dropped: Floats  # what the eigenvalues predict for the training images
+
+
+def can_rebuild(model: Model) -> bool:
+    features, method, _ = (name_of(*step) for step in model.recogniser.steps_.items())
+    is_plain = (features, method) == ("pixels", "eigenfaces")
+    return is_plain and not model.recogniser.features_.normalize
 
 
 def ten_steps_to(dims: int) -> list[int]:
@@ -42,11 +62,10 @@ def reconstruct(
 
     By default, from about ten numbers of dims, up to all that the model keeps.
     """
-    names = [name_of(role, step) for role, step in model.recogniser.steps_.items()]
-    if names[:2] != ["pixels", "eigenfaces"]:
+    if not can_rebuild(model):
         raise UsageError(
-            "Only eigenfaces of pixels add up to an image again. "
-            "Leave out --features, --method and --preset, or use a model trained without them."
+            "Only eigenfaces of pixels add up to an image again. Leave out --features, "
+            "--normalize, --method and --preset, or use a model trained without them."
         )
     if dims is None and energy is None:
         dims = ten_steps_to(model.dims)
@@ -70,3 +89,25 @@ def reconstruct(
             Reconstruction(name, image, sweep, np.array(images), np.array(errors), trained_on)
         )
     return results
+
+
+def error_curve(model: Model, tests: FaceSet) -> ErrorCurve:
+    """Measure the error of rebuilding all the training images, and all of some others."""
+    n_pixels, gallery = len(model.mean), model.gallery
+
+    def errors(faces: FaceSet, projections: Floats) -> Floats:
+        # The axes are orthonormal, so each takes its projection's square from the error.
+        batches = (faces.rows[some] - model.mean for some in slices(len(faces), 2**20 // n_pixels))
+        whole = sum(float(np.vdot(centred, centred)) for centred in batches) / len(faces)
+        return per_pixel(whole, np.square(projections).mean(axis=0))
+
+    def per_pixel(whole: float, parts: Floats) -> Floats:
+        left = whole - np.cumsum(parts)
+        return np.where(left > 1e-12 * whole, left / n_pixels, 0)
+
+    trained = ~model.enrolled if not model.enrolled.all() else model.enrolled
+    return ErrorCurve(
+        errors(gallery.select(trained), model.projections[trained]),
+        errors(tests, model.project(tests)) if tests else None,
+        per_pixel(model.spectrum.total, model.eigenvalues),
+    )

@@ -1,41 +1,71 @@
-"""Everything that a report shows."""
+"""Everything that a report shows, from as few fits as will do."""
 
+from collections.abc import Container
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.experiments.analysis import Analysis, analyze
+from eigenfaces.errors import EigenfacesError
+from eigenfaces.experiments.analysis import Analysis, analyze_experiment, with_open_set
 from eigenfaces.experiments.evaluation import Evaluation, sweep
+from eigenfaces.experiments.experiment import Experiment
+from eigenfaces.model import reconstruction
 from eigenfaces.model.model import Model
-from eigenfaces.model.reconstruction import Reconstruction, reconstruct, ten_steps_to
+from eigenfaces.model.thresholds import FEWEST_PEOPLE
 from eigenfaces.model.training import fit_model
 from eigenfaces.recogniser import Recogniser
+from eigenfaces.steps import is_nested
 
-_REBUILT_DIMS = [1, 5, 10, 20, 50, 100, 200]
+_REBUILT_DIMS = [1, 2, 5, 10, 20, 50]
 
 
 class Study(NamedTuple):
-    evaluation: Evaluation  # with a sweep to plot, even if one result was asked for
-    analysis: Analysis
+    evaluation: Evaluation
+    curve: Evaluation  # the same, or a sweep to plot if one result was asked for
+    analysis: Analysis  # at the end of the sweep
     model: Model  # of the first split
-    reconstructions: list[Reconstruction]  # of a training face, then of a test face
+    rebuilt: list[reconstruction.Reconstruction]  # a training face and a test face, if it can
+    errors: reconstruction.ErrorCurve | None
 
 
-def study_of(evaluation: Evaluation, model: Model | None) -> Study:
-    analysis, experiment, recogniser = (
-        analyze(evaluation),
-        evaluation.experiment,
-        evaluation.recogniser,
+def study_of(
+    experiment: Experiment, recogniser: Recogniser, model: Model | None, sections: Container[str]
+) -> Study:
+    experiment.check_one_size()
+    faces, split = experiment.faces, experiment.splits[0]
+    model = model or fit_model(experiment._replace(splits=[split]), recogniser)
+    # The model of an only split can be scored as it is, if it numbers the people alike.
+    is_reusable = (
+        len(experiment.splits) == 1
+        and is_nested(model.recogniser.method_)
+        and np.array_equal(model.gallery.person_numbers, faces.person_numbers[split.train])
     )
-    split = experiment.splits[0]
-    first = experiment._replace(splits=[split])
-    model = model or fit_model(first, recogniser)
+    scored = experiment._replace(fitted=model.recogniser) if is_reusable else experiment
 
-    plain = fit_model(first, Recogniser(dims=_REBUILT_DIMS), or_fewer=True)
-    indices = np.arange(len(experiment.faces))
-    faces = [experiment.faces.select(indices == each[0]) for each in (split.train, split.test)]
-    rebuilt = [reconstruct(plain, face, dims=plain.recogniser.sweep_)[0] for face in faces]
+    def described(evaluation: Evaluation) -> Evaluation:
+        return replace(evaluation, experiment=experiment)
+
+    evaluation = curve = described(sweep(scored, recogniser))
+    analysis = analyze_experiment(scored, recogniser, or_fewer=True)
+    analysis = replace(analysis, evaluation=described(analysis.evaluation))
+    if "open-set" in sections and len(faces.people) >= FEWEST_PEOPLE:
+        with suppress(EigenfacesError):
+            analysis = with_open_set(analysis)
     if len(evaluation.scores) == 1 and model.recogniser.reduces_:
-        steps = recogniser.but(dims=ten_steps_to(evaluation.best.dims), energy=None)
-        evaluation = sweep(experiment, steps, or_fewer=True)
-    return Study(evaluation, analysis, model, rebuilt)
+        steps = recogniser.but(dims=reconstruction.ten_steps_to(evaluation.best.dims), energy=None)
+        curve = described(sweep(scored, steps, or_fewer=True))
+    if not reconstruction.can_rebuild(model):
+        return Study(evaluation, curve, analysis, model, [], None)
+
+    most = model.choose_dims(recogniser.dims, recogniser.energy, or_fewer=True)[-1]
+    dims = [*(count for count in _REBUILT_DIMS if count < most), most]
+    tests = experiment.held_out
+    shown = faces.select(slice(split.train[0], split.train[0] + 1)).followed_by(
+        tests.select(slice(1))
+    )
+    rebuilt = reconstruction.reconstruct(model, shown, dims=dims)
+    return Study(
+        evaluation, curve, analysis, model, rebuilt, reconstruction.error_curve(model, tests)
+    )

@@ -9,9 +9,10 @@ from eigenfaces._linalg.products import weighted_sums
 from eigenfaces.arrays import Floats, Pixels
 from eigenfaces.files import Writer
 from eigenfaces.model.model import Model
+from eigenfaces.output.language import say
 from eigenfaces.output.plots import spectrum_plot, write_plot
 from eigenfaces.output.sheets import Tile, draw_sheet, wrapped, write_image
-from eigenfaces.steps import is_ours, name_of
+from eigenfaces.steps import is_2dpca, is_ours
 
 EIGENFACE_FILES = r"eigenface-\d{3,}\.png|contact-sheet\.png|spectrum\.png"
 
@@ -25,7 +26,7 @@ def basis_files(model: Model, count: int, mark: str) -> dict[str, Writer]:
         for name, tile in zip(names, tiles, strict=False)
     }
     if model.recogniser.reduces_:
-        sheet = draw_sheet(wrapped(tiles, math.ceil(math.sqrt(2 * len(tiles)))))
+        sheet = draw_sheet(wrapped(tiles[1:], math.ceil(math.sqrt(len(tiles) - 1))))
         files["contact-sheet.png"] = partial(write_image, sheet, mark=mark)
         files["spectrum.png"] = partial(write_plot, spectrum_plot(model.spectrum), "png", mark=mark)
     return files
@@ -35,7 +36,7 @@ def basis_tiles(model: Model, count: int) -> list[Tile]:
     """Return the mean face, then a picture of each of the first components."""
     trained = model.gallery.images[~model.enrolled]
     mean = (trained if len(trained) else model.gallery.images).mean(axis=0)
-    tiles = [Tile(np.rint(mean).astype(np.uint8), "mean")]
+    tiles = [Tile(np.rint(mean).astype(np.uint8), say("mean"))]
     spectrum = model.recogniser.spectrum_
     for index, axis in enumerate(_as_images(model, min(count, model.dims), mean)):
         share = f" ({model.eigenvalues[index] / spectrum.total:.2%})" if spectrum else ""
@@ -44,14 +45,18 @@ def basis_tiles(model: Model, count: int) -> list[Tile]:
     return tiles
 
 
-def _as_images(model: Model, count: int, mean: Floats) -> Floats:
+def has_image_axes(model: Model) -> bool:
     features, method = model.recogniser.features_, model.recogniser.method_
+    has_axes = np.shape(getattr(method, "components_", ()))[1:] == model.gallery.rows.shape[1:]
+    return bool(has_axes and is_ours(features) and features.are_images)
+
+
+def _as_images(model: Model, count: int, mean: Floats) -> Floats:
     if not model.recogniser.reduces_:
         return np.empty(0)
-    if name_of("method", method) == "2dpca":  # The part of the mean face that lies along each axis.
+    if is_2dpca(model.recogniser.method_):  # The part of the mean face that lies along each axis.
         return np.array([np.outer(mean @ axis, axis) for axis in model.basis[:count]])
-    has_axes = np.shape(getattr(method, "components_", ()))[1:] == (mean.size,)
-    if has_axes and is_ours(features) and features.are_images:
+    if has_image_axes(model):
         return model.basis[:count]
     # The axis is no image, so show how the pixels vary with it. For eigenfaces that is the axis.
     values = model.projections.reshape(len(model.gallery), model.dims, -1)[:, :count].mean(axis=2)

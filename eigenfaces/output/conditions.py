@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eigenfaces.choices import CORRUPTIONS, METRICS, is_auto
 from eigenfaces.datasets.duplicates import people_sharing_images
-from eigenfaces.errors import first_few
+from eigenfaces.datasets.faces import BUILT_IN
+from eigenfaces.datasets.request import BY_RUNS
 from eigenfaces.estimator import defaults_of
-from eigenfaces.output.text import counted
+from eigenfaces.output.language import say
+from eigenfaces.output.text import counted, listed
 from eigenfaces.steps import OPTION_DEFAULTS, OPTIONS, Step, is_ours, name_of, settings_of
 
 if TYPE_CHECKING:
@@ -34,9 +36,14 @@ def dataset_record(faces: FaceSet) -> dict[str, object]:
 
 
 def dataset_text(faces: FaceSet) -> str:
-    people = counted(len(faces.people), "person", "people")
-    return (
-        f"{faces.source}, {people}, {counted(len(faces), 'image')} of {faces.width}x{faces.height}"
+    n_people, size = len(faces.people), f"{faces.width}x{faces.height}"
+    is_unlabelled = faces.reading.labels_found_by == BY_RUNS and n_people == len(faces)
+    return listed(
+        [
+            say(BUILT_IN) if faces.source == BUILT_IN else faces.source,
+            *([] if is_unlabelled else [counted(n_people, "person", "people")]),
+            say("{images} of {size}", images=counted(len(faces), "image"), size=size),
+        ]
     )
 
 
@@ -45,10 +52,13 @@ def shared_images(faces: FaceSet) -> dict[str, str]:
     if not (groups := people_sharing_images(faces)):
         return {}
     people = first_few([" = ".join(group) for group in groups], 6)
-    return {
-        "Same image": f"identical images carry different people's names ({people}), "
-        "which caps the rate"
-    }
+    caveat = "identical images carry different people's names ({people}), which limits the rate"
+    return {"Same image": say(caveat, people=people)}
+
+
+def first_few(names: Sequence[str], limit: int = 3) -> str:
+    shown, n_more = listed(names[:limit]), len(names) - limit
+    return say("{names} and {n} more", names=shown, n=n_more) if n_more > 0 else shown
 
 
 def size_text(size: float) -> str:
@@ -69,33 +79,41 @@ def training_text(experiment: Experiment) -> str:
     """Which images the first split trains on."""
     rule = experiment.rule
     first, last = rule.numbers[0], rule.numbers[-1]
+    sizes = ", ".join(map(size_text, rule.numbers))
     if len(rule.numbers) == last - first + 1 > 1:
         size = f"{first} to {last} images"
+    elif last < 1:
+        size = say("{shares} of the images", shares=sizes)
     else:
-        noun = "of the images" if last < 1 else "image" if last == 1 else "images"
-        size = f"{', '.join(map(size_text, rule.numbers))} {noun}"
-    text = {
-        "first": f"each person's first {size}",
-        "random": f"{size} of each person, drawn with seed {experiment.seed}",
+        size = f"{sizes} images" if rule.sweeps_size else counted(int(last), "image")
+    wording = {
+        "first": "each person's first {size}",
+        "random": "{size} of each person, drawn with seed {seed}",
         "odd": "each person's odd images",
-        "kfold": f"all but one of {first} folds, drawn with seed {experiment.seed}",
+        "kfold": "all but one of {folds} folds, drawn with seed {seed}",
         "loo": "all images but one",
-        "files": f"the images listed in {rule.text}",
+        "files": "the images listed in {file}",
         "given": "the images that were given",
         "all": "every image",
     }[rule.kind]
-    return text if rule.sweeps_size else f"{text} ({experiment.splits[0].trains.sum()})"
+    text = say(wording, size=size, seed=experiment.seed, folds=first, file=rule.text)
+    return text if rule.sweeps_size else _with_count(text, experiment.splits[0].trains.sum())
 
 
 def protocol_text(experiment: Experiment) -> str:
     first, n_splits = experiment.splits[0], experiment.n_splits
-    n_test = first.tests.sum()
+    n_train, n_test = first.trains.sum(), first.tests.sum()
     if experiment.fitted:
-        return f"a model that holds {first.trains.sum()} images, tested on {n_test} others"
-    rest = "the test data" if experiment.rule.kind == "all" else "the rest"
-    count = "" if experiment.rule.sweeps_size else f" ({n_test})"
-    again = f"; {n_splits} splits, each with its own fit" if n_splits > 1 else ""
-    return f"train on {training_text(experiment)}, test on {rest}{count}{again}"
+        return say("a model that holds {n} images, tested on {m} others", n=n_train, m=n_test)
+    rest = say("the test data" if experiment.rule.kind == "all" else "the rest")
+    rest = rest if experiment.rule.sweeps_size else _with_count(rest, n_test)
+    parts = [say("train on {some}, test on {rest}", some=training_text(experiment), rest=rest)]
+    parts += [say("{n} splits, each with its own fit", n=n_splits)] if n_splits > 1 else []
+    return listed(parts, "; ")
+
+
+def _with_count(images: str, count: int) -> str:
+    return say("{images} ({n})", images=images, n=count)
 
 
 def settings_record(steps: Mapping[str, Step]) -> dict[str, object]:
@@ -125,22 +143,27 @@ def settings_record(steps: Mapping[str, Step]) -> dict[str, object]:
 
 def recogniser_text(steps: Mapping[str, Step]) -> str:
     features, method, classifier = steps.values()
-    text = _step_text(method)
+    parts = [step_text(method)]
     if name_of("features", features) != "pixels" or features.normalize:
-        text += f" of {_step_text(features)}"
+        parts = [say("{method} of {features}", method=parts[0], features=step_text(features))]
     if is_ours(method) and hasattr(method, "center"):
-        text += f", mean {'removed' if method.center else 'kept in'}"
-        text += f", first {counted(method.skip, 'component')} skipped" if method.skip else ""
+        parts.append(say("mean removed" if method.center else "mean kept in"))
+        if method.skip:
+            parts.append(say("first {some} skipped", some=counted(method.skip, "component")))
+    return listed([listed(parts), classifier_text(classifier)], "; ")
+
+
+def classifier_text(classifier: Step) -> str:
     if name_of("classifier", classifier) != "nearest":
-        return f"{text}; {_step_text(classifier)}"
-    votes = classifier.neighbors
-    voters = "nearest neighbour" if votes == 1 else f"vote of {votes} neighbours"
+        return step_text(classifier)
     by_columns = classifier.block > 1 and classifier.metric == "sqeuclidean"
     metric = "the sum of the columns' distances" if by_columns else METRICS[classifier.metric]
-    return f"{text}; {voters} by {metric}"
+    if classifier.neighbors == 1:
+        return say("nearest neighbour by {metric}", metric=say(metric))
+    return say("vote of {n} neighbours by {metric}", n=classifier.neighbors, metric=say(metric))
 
 
-def _step_text(step: Step) -> str:
+def step_text(step: Step) -> str:
     """Name a step with its parameters: all of ours, and of another's those that were changed."""
     settings = settings_of(step)
     if is_ours(step):
@@ -157,7 +180,7 @@ def _step_text(step: Step) -> str:
             for name, value in settings.items()
             if _spelled(value) != _spelled(defaults.get(name))
         }
-    title = step.title if is_ours(step) else type(step).__name__
+    title = say(step.title) if is_ours(step) else type(step).__name__
     params = ", ".join(f"{name}={_spelled(value)}" for name, value in shown.items())
     return f"{title} ({params})" if params else str(title)
 
@@ -174,7 +197,8 @@ def heading(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, str]:
     lines["Protocol"] = protocol_text(evaluation.experiment)
     if corruption := evaluation.experiment.corruption:
         levels = ", ".join(f"{level:g}" for level in corruption.levels)
-        lines["Spoiled"] = f"test images only; {CORRUPTIONS[corruption.kind][0]}: {levels}"
+        meaning = say(CORRUPTIONS[corruption.kind][0])
+        lines["Corruption"] = say("test images only; {what}: {levels}", what=meaning, levels=levels)
     lines["Method"] = recogniser_text(evaluation.steps)
     return lines
 
@@ -192,28 +216,33 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
     experiment, strangers = evaluation.experiment, evaluation.experiment.strangers
     names = first_few(strangers.people) if strangers else ""
     left_out = {
-        "that the model was trained on": experiment.left_out_trained,
-        f"of people it does not know ({names})": len(strangers or ()),
+        "{images} that the model was trained on": experiment.left_out_trained,
+        "{images} of people it does not know ({names})": len(strangers or ()),
     }
     lines = {}
     if any(left_out.values()):
-        parts = [f"{counted(count, 'image')} {why}" for why, count in left_out.items() if count]
-        lines["Left out"] = ", and ".join(parts)
+        parts = [
+            say(why, images=counted(n, "image"), names=names) for why, n in left_out.items() if n
+        ]
+        lines["Left out"] = listed(parts, ", and ")
     if faceless := faceless_tests(experiment):
-        lines["No face"] = f"none was found in {', '.join(faceless)}, which counts as wrong"
+        caveat = "none was found in {names}, which counts as wrong"
+        lines["No face"] = say(caveat, names=listed(faceless))
     if n_duplicates := evaluation.n_duplicates:
         copies = counted(n_duplicates, "test image")
-        if (n_splits := evaluation.experiment.n_splits) > 1:
-            copies = f"over all {n_splits} splits, {copies}"
-        lines["Duplicates"] = f"{copies} identical to a training image, which flatters the rate"
-    lines |= shared_images(evaluation.experiment.faces)
-    if is_auto(evaluation.recogniser.dims) and not evaluation.experiment.fitted:
-        median = "; the median is shown" if evaluation.experiment.n_splits > 1 else ""
-        lines["Dims"] = f"chosen by cross-validation in each split's training images{median}"
+        if experiment.n_splits > 1:
+            copies = say("over all {n} splits, {images}", n=experiment.n_splits, images=copies)
+        caveat = "{images} identical to a training image, which makes the rate too high"
+        lines["Duplicates"] = say(caveat, images=copies)
+    lines |= shared_images(experiment.faces)
+    if is_auto(evaluation.recogniser.dims) and not experiment.fitted:
+        chosen = say("chosen by cross-validation in each split's training images")
+        median = [say("the median is shown")] if experiment.n_splits > 1 else []
+        lines["Dims"] = listed([chosen, *median], "; ")
     elif any(score.dims_differ for score in evaluation.scores):
-        lines["Dims"] = "where the splits keep different numbers of dims, the median is shown"
+        lines["Dims"] = say("where the splits keep different numbers of dims, the median is shown")
     if any(is_ours(step) and step.is_tuned for step in evaluation.steps.values()):
-        lines["Note"] = _TUNING_NOTE
+        lines["Note"] = say(_TUNING_NOTE)
     return lines
 
 

@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 import numpy as np
 
-from eigenfaces.datasets.duplicates import identical_groups
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import folded
 from eigenfaces.errors import DataError, first_few
@@ -25,7 +24,7 @@ def dataset_printout(faces: FaceSet) -> Printout:
     names_of: dict[str, list[str]] = {}
     for person, name in zip(labels, names, strict=True):
         names_of.setdefault(person, []).append(name)
-    duplicates = [[names[index] for index in group] for group in identical_groups(faces.rows)]
+    duplicates = [[names[index] for index in group] for group in faces.duplicates]
     skipped = faces.reading.skipped
     counts = sorted({len(its) for its in names_of.values()})
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
+from eigenfaces.output.language import say
 from eigenfaces.output.text import Table, energy_share, facts
 from eigenfaces.recogniser import Recogniser
 
@@ -64,10 +65,11 @@ def rates_by_split(score: Score) -> dict[str, object]:
 
 def rate_cells(score: Score) -> dict[str, str]:
     """The columns that give a rate and how sure it is, by their headings."""
-    right = {"right": f"{score.correct} of {score.total}"}
+    right = {"right": say("{n} of {total}", n=score.correct, total=score.total)}
     if score.interval:
         low, high = score.interval
-        return right | {"rate": f"{score.rate:.1%}", "95% interval": f"{low:.1%} to {high:.1%}"}
+        interval = say("{low:.1%} to {high:.1%}", low=low, high=high)
+        return right | {"rate": f"{score.rate:.1%}", "95% interval": interval}
     return right | {"mean rate": f"{score.mean:.2%}", "std dev": f"{score.std:.2%}"}
 
 
@@ -101,16 +103,16 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
         always = (best,) if for_terminal else (best, scores[-1])
         shown = [s for row, s in enumerate(scores) if row % stride == start or s in always]
         if stride > 1:
-            notes.append(
-                f"Showing every {stride}th row and the best, {len(shown)} of {len(scores)}."
-                + the_rest
-            )
+            note = "Showing every {stride}th row and the best, {n} of {total}."
+            notes.append(say(note, stride=stride, n=len(shown), total=len(scores)) + the_rest)
         if best:
-            notes.append("The best row was picked on the test set, so its rate is optimistic.")
+            notes.append(say("The best row was picked on the test set, so its rate is optimistic."))
         if best and evaluation.is_at_edge(best):
             notes.append(
-                "It lies at the edge of the sweep, so a wider one, if the method allows it, "
-                "may do better."
+                say(
+                    "It lies at the edge of the sweep, so a wider one, if the method allows it, "
+                    "may do better."
+                )
             )
     return _table(experiment, shown, best), notes
 
@@ -132,5 +134,5 @@ def _table(experiment: Experiment, scores: Sequence[Score], best: Score | None) 
             size[experiment.corruption.kind] = f"{score.level:g}"
         kept = {"dims": str(score.dims)}
         kept |= {} if score.energy is None else {"energy": energy_share(score.energy)}
-        rows.append(size | kept | rate_cells(score) | {"": "best" if score is best else ""})
+        rows.append(size | kept | rate_cells(score) | {"": say("best") if score is best else ""})
     return Table.of(rows)

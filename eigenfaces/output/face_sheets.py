@@ -8,8 +8,8 @@ from PIL.Image import Image
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.model.identification import Identification
 from eigenfaces.model.reconstruction import Reconstruction
-from eigenfaces.output.photos import face_title
-from eigenfaces.output.sheets import Strip, Tile, draw_sheet, wrapped
+from eigenfaces.output.reconstruction import rebuilt_strips
+from eigenfaces.output.sheets import Strip, Tile, draw_sheet
 
 MOST_STRIPS = 300
 _TILES_ACROSS = 11
@@ -42,14 +42,4 @@ def identification_sheet(
 
 
 def reconstruction_sheet(results: Sequence[Reconstruction]) -> Image:
-    strips: list[Strip] = []
-    for result in results:
-        title = f"{face_title(result)}: dims (RMS error)"
-        strips += wrapped(rebuilt_tiles(result), _TILES_ACROSS, title)
-    return draw_sheet(strips)
-
-
-def rebuilt_tiles(result: Reconstruction) -> list[Tile]:
-    steps = zip(result.images, result.dims, result.rms_errors, strict=True)
-    tiles = [Tile(image, f"{dims} ({rms:.1f})") for image, dims, rms in steps]
-    return [Tile(result.original, "original"), *tiles]
+    return draw_sheet(rebuilt_strips(results[:MOST_STRIPS], _TILES_ACROSS))

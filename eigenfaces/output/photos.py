@@ -1,4 +1,4 @@
-"""Verdicts on photos, and rebuilt faces, as text, CSV and JSON."""
+"""Verdicts on photos, as text, CSV and JSON."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,38 +12,8 @@ from eigenfaces.model.identification import (
     match_distance,
 )
 from eigenfaces.model.model import Model
-from eigenfaces.model.reconstruction import Reconstruction
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import Paragraph, Table, measured
-
-
-def reconstruction_printout(results: Sequence[Reconstruction]) -> Printout:
-    records: list[dict[str, object]] = []
-    paragraphs: list[Paragraph] = []
-    for result in results:
-        steps = list(
-            zip(
-                result.dims, result.squared_errors.tolist(), result.rms_errors.tolist(), strict=True
-            )
-        )
-        records += [
-            {
-                "file": result.file,
-                "trained_on": result.trained_on,
-                "dims": dims,
-                "squared_error": squared,
-                "rms_error": rms,
-            }
-            for dims, squared, rms in steps
-        ]
-        rows = [[str(dims), f"{squared:,.0f}", f"{rms:.2f}"] for dims, squared, rms in steps]
-        table = Table(["dims", "squared error", "RMS, in grey levels"], rows)
-        paragraphs.append([face_title(result), table])
-    return Printout(paragraphs, records, {"results": records})
-
-
-def face_title(result: Reconstruction) -> str:
-    return f"{result.file}, {'a training image' if result.trained_on else 'not trained on'}"
+from eigenfaces.output.text import Table, measured
 
 
 class Threshold(NamedTuple):
@@ -62,21 +32,21 @@ def threshold_lines(threshold: Threshold) -> list[str]:
     rate, distance, turned_away = threshold
     if distance == NO_THRESHOLD:
         return ["There is no threshold, so every face is matched to the nearest person."]
-    how = f"set to let in at most {rate * 100:g}% of strangers' photos" if rate else "set by hand"
+    how = f"set to accept at most {rate * 100:g}% of strangers' photos" if rate else "set by hand"
     return [
         f"A match is within a distance of {measured(distance)}, {how}.",
-        "This model cannot say how many known faces it turns away, and it may be most."
+        "This model cannot estimate how many known faces it rejects. It may reject most."
         if turned_away is None
-        else f"Expect it to turn away about {turned_away:.0%} of known people's photos.",
+        else f"Expect it to reject about {turned_away:.0%} of known people's photos.",
     ]
 
 
 def with_errors(printout: Printout, errors: Errors, threshold: Threshold) -> Printout:
     """Add what `identify` would make of a test set that may hold strangers."""
     counts = [
-        ("false rejects: known faces turned away", errors.false_rejects, errors.known),
+        ("false rejects: known faces that are rejected", errors.false_rejects, errors.known),
         ("known faces matched to someone else", errors.misnamed, errors.known),
-        ("false accepts: strangers let in", errors.false_accepts, errors.strangers),
+        ("false accepts: strangers that are accepted", errors.false_accepts, errors.strangers),
     ]
     rows = [[name, f"{n} of {total}", f"{n / total:.1%}"] for name, n, total in counts if total]
     table = Table(["at that threshold", "count", "rate"], rows, {"at that threshold"})

@@ -19,12 +19,15 @@ from eigenfaces.datasets.names import is_chinese
 from eigenfaces.experiments.evaluation import Evaluation, Score
 from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.model.model import Model
+from eigenfaces.model.reconstruction import ErrorCurve
 from eigenfaces.output.conditions import size_text
+from eigenfaces.output.language import say
 from eigenfaces.output.sheets import drawable
 from eigenfaces.output.text import printable
 from eigenfaces.spectrum import Spectrum
 
 BLUE, ORANGE = "#1f5fa8", "#c8551b"
+MOST_MARKED = 10  # people in a plot of points; there are no more colours
 
 
 def rate_plot(evaluation: Evaluation) -> Figure:
@@ -43,10 +46,12 @@ def rate_plot(evaluation: Evaluation) -> Figure:
     else:
         _curve(axes, [score.dims for score in scores], scores).set_label(_spread(best))
         if len(scores) > 1:
-            caption = f"best, picked on the test set: {best.rate:.1%} at {best.dims} dims"
+            caption = say(
+                "best, picked on the test set: {rate:.1%} at {n} dims", rate=best.rate, n=best.dims
+            )
             axes.plot(best.dims, best.rate, "o", color=ORANGE, label=caption)
         axes.legend(loc="lower right")
-    axes.set(xlabel="Dimensions kept", ylabel="Recognition rate")
+    axes.set(xlabel=say("Dimensions kept"), ylabel=say("Recognition rate"))
     rates_up(axes)
     count_along(axes)
     return figure
@@ -88,25 +93,28 @@ def spectrum_plot(spectrum: Spectrum) -> Figure:
     eigenvalues, energy = spectrum.eigenvalues, spectrum.energies()
     components = np.arange(1, len(eigenvalues) + 1)
     style = ".-" if len(eigenvalues) <= 50 else "-"
-    figure = Figure(figsize=(10, 4), layout="constrained")
+    figure = Figure(figsize=(9, 3.6), layout="constrained")
     left, right = figure.subplots(1, 2)
 
     left.semilogy(components, eigenvalues, style, color=BLUE)
     title = (
-        f"The leading {len(eigenvalues)} eigenvalues" if spectrum.rest else "Eigenvalue spectrum"
+        say("The leading {n} eigenvalues", n=len(eigenvalues))
+        if spectrum.rest
+        else say("Eigenvalue spectrum")
     )
-    left.set(title=title, xlabel="Component", ylabel="Eigenvalue")
+    left.set(title=title, xlabel=say("Component"), ylabel=say("Eigenvalue"))
 
     right.plot(components, energy, style, color=BLUE)
     shares = [0.8, 0.9, 0.95, 0.99]
     for share, dims, marker in zip(shares, spectrum.dims_for_energy(shares), "osD^", strict=True):
         if dims > len(energy):
-            right.plot([], " ", label=f"{share:.0%} needs over {len(energy)}")
+            caption = say("{share:.0%} needs over {n}", share=share, n=len(energy))
+            right.plot([], " ", label=caption)
         else:
-            caption = f"{share:.0%} needs {dims}"
+            caption = say("{share:.0%} needs {n}", share=share, n=dims)
             right.plot(dims, energy[dims - 1], marker, color=ORANGE, label=caption)
     right.legend(loc="lower right")
-    right.set(title="Cumulative energy", xlabel="Dimensions kept", ylim=(0, 1.03))
+    right.set(title=say("Cumulative energy"), xlabel=say("Dimensions kept"), ylim=(0, 1.03))
     right.yaxis.set_major_formatter(PercentFormatter(1))
 
     count_along(left)
@@ -115,12 +123,12 @@ def spectrum_plot(spectrum: Spectrum) -> Figure:
 
 
 def projection_plot(model: Model) -> Figure:
-    """The gallery on the first two components, with the first ten people marked."""
-    figure, axes = new_plot(7, 5)
+    """The gallery on the first two components, with the first people marked."""
+    figure, axes = new_plot(7, 4.2)
     columns = model.projections.reshape(len(model.gallery), model.dims, -1)[:, :2].mean(axis=2)
     across, up = columns[:, 0], columns[:, -1]
-    people, names = model.gallery.person_numbers, model.gallery.people[:10]
-    axes.plot(across[people >= 10], up[people >= 10], ".", color="0.8")
+    people, names = model.gallery.person_numbers, model.gallery.people[:MOST_MARKED]
+    axes.plot(across[people >= MOST_MARKED], up[people >= MOST_MARKED], ".", color="0.8")
     marks = [
         axes.plot(
             across[people == number], up[people == number], marker_of(number), color=f"C{number}"
@@ -128,16 +136,29 @@ def projection_plot(model: Model) -> Figure:
         for number in range(len(names))
     ]
     name_legend(figure, marks, names, "outside right center")
-    axes.set(
-        xlabel=f"Component {model.components[0]}", ylabel=f"Component {model.components[:2][-1]}"
-    )
+    first, second = (say("Component {n}", n=number) for number in model.components[:2])
+    axes.set(xlabel=first, ylabel=second)
+    return figure
+
+
+def error_plot(curve: ErrorCurve) -> Figure:
+    figure, axes = new_plot()
+    dims, style = np.arange(1, len(curve.train) + 1), ".-" if len(curve.train) <= 30 else "-"
+    if curve.test is not None:
+        axes.plot(dims, curve.test, style, color=ORANGE, label=say("test images"))
+    axes.plot(dims, curve.train, style, color=BLUE, lw=4, alpha=0.4, label=say("training images"))
+    theory = say("sum of the dropped eigenvalues, divided by the number of pixels")
+    axes.plot(dims, curve.dropped, "--", color="black", lw=1, label=theory)
+    axes.set(xlabel=say("Dimensions kept"), ylabel=say("Mean squared error of a pixel"))
+    axes.set_ylim(bottom=0)
+    axes.legend()
+    count_along(axes)
     return figure
 
 
 def write_plot(figure: Figure, picture_format: str, file: BinaryIO, mark: str = "") -> None:
-    # An SVG keeps its text as text, for the viewer to find a font. Other formats need one now.
-    texts = [] if picture_format == "svg" else figure.findobj(Text)
-    chinese = [text for text in texts if is_chinese(text.get_text())]
+    # An SVG keeps its text as text, for the viewer to find a font. Here a font only measures it.
+    chinese = [text for text in figure.findobj(Text) if is_chinese(text.get_text())]
     for text in chinese:
         text.set_fontproperties(
             FontProperties(fname=drawable(text.get_text())[1], size=text.get_fontsize())
@@ -234,7 +255,7 @@ def _curve(
 
 
 def _spread(score: Score) -> str:
-    return "95% interval" if score.interval else "standard deviation of the splits"
+    return say("95% interval" if score.interval else "standard deviation of the splits")
 
 
 def _sample_faces(axes: Axes, experiment: Experiment) -> None:

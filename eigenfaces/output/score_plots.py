@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from eigenfaces.experiments.analysis import Analysis, Curve
+from eigenfaces.output.language import say
 from eigenfaces.output.plots import (
     BLUE,
     ORANGE,
@@ -35,9 +36,11 @@ def people_plot(analysis: Analysis) -> Figure:
     axes.plot(never, np.zeros(len(never)), "x", color=ORANGE, clip_on=False)
     name_ticks(axes.xaxis, [people[place] for place in shown], rotation=90)
     title = (
-        "Rate for each person" if len(shown) == len(rates) else f"The {len(shown)} hardest people"
+        say("Rate for each person")
+        if len(shown) == len(rates)
+        else say("The {n} hardest people", n=len(shown))
     )
-    axes.set(title=title, ylabel="Recognition rate", xlim=(-1, len(shown)))
+    axes.set(title=title, ylabel=say("Recognition rate"), xlim=(-1, len(shown)))
     rates_up(axes)
     return figure
 
@@ -46,7 +49,7 @@ def confusion_plot(analysis: Analysis) -> Figure:
     figure, axes = new_plot(8, 7)
     counts = analysis.confusion()
     image = axes.imshow(counts, cmap="Blues", norm=PowerNorm(0.5), interpolation="nearest")
-    figure.colorbar(image, label="Test images", ticks=MaxNLocator(integer=True), shrink=0.7)
+    figure.colorbar(image, label=say("Test images"), ticks=MaxNLocator(integer=True), shrink=0.7)
     is_small = len(counts) <= 12
     rotation, size = (30, 11) if is_small else (90, 8)
     if len(counts) <= _MOST_NAMES:
@@ -55,7 +58,7 @@ def confusion_plot(analysis: Analysis) -> Figure:
     for row, column in np.argwhere(counts) if is_small else []:
         colour = "white" if counts[row, column] > counts.max() / 3 else "black"
         axes.text(column, row, str(counts[row, column]), color=colour, ha="center", va="center")
-    axes.set(title="Confusion matrix", xlabel="Taken for", ylabel="Person")
+    axes.set(title=say("Confusion matrix"), xlabel=say("Taken for"), ylabel=say("Person"))
     return figure
 
 
@@ -90,8 +93,8 @@ def cmc_plot(analysis: Analysis) -> Figure:
     rates = analysis.cmc()
     figure, axes = new_plot()
     axes.plot(range(1, len(rates) + 1), rates, ".-", color=BLUE)
-    axes.set(title="Cumulative match characteristic", xlabel="Rank k")
-    axes.set_ylabel("Right person among the nearest k")
+    axes.set(title=say("Cumulative match characteristic"), xlabel=say("Rank k"))
+    axes.set_ylabel(say("Right person among the nearest k"))
     rates_up(axes)
     count_along(axes)
     return figure
@@ -101,10 +104,14 @@ def roc_plot(analysis: Analysis) -> Figure:
     curve = analysis.verification()
     figure, axes = _curve_plot(curve)
     error = curve.equal_error_rate
-    axes.plot(error, 1 - error, "o", color=ORANGE, label=f"equal error rate {error:.2%}")
+    axes.plot(
+        error, 1 - error, "o", color=ORANGE, label=say("equal error rate {rate:.2%}", rate=error)
+    )
     axes.legend(loc="lower right")
     axes.set(
-        title="Verification ROC", xlabel="False claims accepted", ylabel="True claims accepted"
+        title=say("Verification ROC"),
+        xlabel=say("False claims accepted"),
+        ylabel=say("True claims accepted"),
     )
     return figure
 
@@ -121,7 +128,7 @@ def det_plot(analysis: Analysis) -> Figure:
         axis.set_ticks(ndtri(ticks), [f"{100 * tick:g}%" for tick in ticks])
     ends = ndtri([0.0005, 0.7])
     axes.set(title="Detection error trade-off", xlim=ends, ylim=ends)
-    axes.set(xlabel="False claims accepted", ylabel="True claims rejected")
+    axes.set(xlabel=say("False claims accepted"), ylabel="True claims rejected")
     axes.grid(alpha=0.3)
     return figure
 
@@ -129,8 +136,8 @@ def det_plot(analysis: Analysis) -> Figure:
 def open_set_plot(analysis: Analysis) -> Figure:
     assert analysis.open_set
     figure, axes = _curve_plot(analysis.open_set)
-    axes.set(title="Open-set identification", xlabel="Strangers let in")
-    axes.set_ylabel("Known faces named rightly")
+    axes.set(title=say("Open-set identification"), xlabel=say("Strangers accepted"))
+    axes.set_ylabel(say("Known faces named correctly"))
     return figure
 
 

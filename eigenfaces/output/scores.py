@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from eigenfaces.output import conditions
 from eigenfaces.output.evaluation import score_record
 from eigenfaces.output.formats import Printout
+from eigenfaces.output.language import say
 from eigenfaces.output.text import Paragraph, Table, facts, measured
 
 if TYPE_CHECKING:
@@ -58,7 +59,9 @@ def people(analysis: Analysis) -> Numbers:
         for each in sorted(records, key=lambda record: record["rate"])
     ]
     n_perfect = sum(record["rate"] == 1 for record in records)
-    summary = f"{n_perfect} of {len(records)} people are always recognised."
+    summary = say(
+        "People who are always recognised: {n} of {total}.", n=n_perfect, total=len(records)
+    )
     return Numbers(summary, Table.of(rows, {"person"}), records, {})
 
 
@@ -77,7 +80,10 @@ def confusion(analysis: Analysis) -> Numbers:
         {"person": person, "taken for": other, "times": str(count)}
         for count, person, other in sorted(pairs, key=lambda pair: -pair[0])
     ]
-    summary = f"{len(pairs)} entries lie off the diagonal. A row is a person, a column the answer."
+    summary = say(
+        "Each row is a person, and each column is an answer. Cells with wrong answers: {n}.",
+        n=len(pairs),
+    )
     matrix = {"confusion": {"people": names, "counts": counts.tolist()}}
     return Numbers(
         summary, Table.of(rows, {"person", "taken for"}), records, matrix, ("person", *names)
@@ -99,7 +105,7 @@ def mistakes(analysis: Analysis) -> Numbers:
         for image, other, times in analysis.mistakes()
     ]
     rows = [{key.replace("_", " "): str(cell) for key, cell in each.items()} for each in records]
-    summary = f"Wrong answers: {sum(record['times'] for record in records)}."
+    summary = say("Wrong answers: {n}.", n=sum(record["times"] for record in records))
     words = {column.replace("_", " ") for column in columns[:-1]}
     return Numbers(summary, Table.of(rows, words), records, {}, columns)
 
@@ -109,8 +115,11 @@ def cmc(analysis: Analysis) -> Numbers:
     records = [{"rank": rank, "rate": rate} for rank, rate in enumerate(rates, 1)]
     rows = [{"rank": str(rank), "rate": f"{rate:.1%}"} for rank, rate in enumerate(rates[:10], 1)]
     worst = rates.index(1) + 1
-    summary = (
-        f"The right person is always {f'among the nearest {worst}' if worst > 1 else 'nearest'}."
+    summary = say(
+        "The right person is always among the nearest {n}."
+        if worst > 1
+        else "The right person is always nearest.",
+        n=worst,
     )
     summary += _note_on_votes(analysis)
     return Numbers(summary, Table.of(rows), records, {})
@@ -118,8 +127,9 @@ def cmc(analysis: Analysis) -> Numbers:
 
 def roc(analysis: Analysis) -> Numbers:
     curve = analysis.verification()
-    summary = (
-        f"Each test image claims to be each person. Equal error rate: {curve.equal_error_rate:.2%}."
+    summary = say(
+        "Each test image claims to be each person. Equal error rate: {rate:.2%}.",
+        rate=curve.equal_error_rate,
     )
     summary += _note_on_votes(analysis)
     numbers = _curve_numbers(curve, summary, "true_accept", "true claims accepted")
@@ -128,13 +138,13 @@ def roc(analysis: Analysis) -> Numbers:
 
 def open_set(analysis: Analysis) -> Numbers:
     assert analysis.open_set
-    summary = "Groups of people are left out of training in turn, and come as strangers."
+    summary = say("Groups of people are left out of training in turn, and are tested as strangers.")
     return _curve_numbers(analysis.open_set, summary, "named", "known faces named")
 
 
 def _note_on_votes(analysis: Analysis) -> str:
     has_votes = getattr(analysis.evaluation.steps["classifier"], "neighbors", 1) > 1
-    return " This goes by distance alone, not by the vote." if has_votes else ""
+    return say(" This uses the distance alone, and not the vote.") if has_votes else ""
 
 
 def _curve_numbers(curve: Curve, summary: str, key: str, heading: str) -> Numbers:
@@ -150,7 +160,11 @@ def _curve_numbers(curve: Curve, summary: str, key: str, heading: str) -> Number
         if rate * curve.n_impostors >= 1
     ]
     return Numbers(
-        f"{summary} Thresholds are read off the test set, with {curve.n_impostors} false tries.",
+        summary
+        + say(
+            " The thresholds come from the test set, which has {n} false attempts.",
+            n=curve.n_impostors,
+        ),
         Table.of(rows),
         records,
         {},

@@ -1,8 +1,10 @@
 """Lays out text for a terminal."""
 
 import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+from eigenfaces.output.language import say
 
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
 
@@ -57,7 +59,11 @@ def printable(text: str) -> str:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    return say(f"{{n}} {noun if number == 1 else plural or noun + 's'}", n=number)
+
+
+def listed(parts: Iterable[str], mark: str = ", ") -> str:
+    return say(mark).join(parts)
 
 
 def _width(text: str) -> int:

@@ -20,7 +20,7 @@ _TILTS = (0, -25, 25)
 _QUICK, _CAREFUL = (30, 1.6, 12, 1), (42, 1.8, 4, 0.5)
 _POSSIBLE, _LIKELY, _SURE = 0.65, 1.4, 3  # votes at the closer look
 _LEAST_CONTRAST = 30
-# The cascade passes over a dark face for its low contrast.
+# The cascade misses a dark face because of its low contrast.
 _BRIGHTER = [round(255 * (level / 255) ** 0.4) for level in range(256)]
 _AGAINST_THE_LIGHT = [min(4 * level, 255) for level in range(256)]
 # Tone curves, tilts and steps in size. Each try is made only if the one before finds nothing.

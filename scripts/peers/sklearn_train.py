@@ -1,6 +1,6 @@
 """The job of `train --split all` with scikit-learn: a 100-dim basis and the gallery, saved.
 
-Usage: sklearn_train.py FOLDER MODEL float64|float32
+Usage: sklearn_train.py FOLDER MODEL float64|float32 arpack|auto
 """
 
 import sys
@@ -15,9 +15,9 @@ rows = np.empty((len(files), 92 * 112), sys.argv[3])
 for row, file in zip(rows, files, strict=True):
     row[:] = np.ravel(Image.open(file))
 
-# Of the exact solvers, ARPACK is the fastest at these shapes.
-pca = PCA(100, svd_solver="arpack", copy=False, random_state=0)
+# Of the exact solvers, ARPACK is the fastest at these shapes. "auto" is randomised.
+pca = PCA(100, svd_solver=sys.argv[4], copy=False, random_state=0)
 gallery = pca.fit_transform(rows)
 labels = [file.parent.name for file in files]
 np.savez(sys.argv[2], mean=pca.mean_, basis=pca.components_, gallery=gallery, labels=labels)
-print(*pca.explained_variance_ * (len(rows) - 1) / len(rows))
+print(*pca.explained_variance_.astype(float) * (len(rows) - 1) / len(rows))

@@ -110,7 +110,6 @@ def test_reconstruct(cli, arguments, files, trained):
         ("enroll --model model.npz Ann", 2, "NAME and then photos"),
         ("enroll --model model.npz photos/s2/8.pgm photos/s2/9.pgm", 2, "name before"),
         ("enroll --model lost.npz Ann photos/s33", 1, "lost.npz"),
-        ("reconstruct photos/s2", 2, "10 images"),
     ],
 )
 def test_bad_input(cli, command, status, words):

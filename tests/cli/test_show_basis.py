@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
 
@@ -47,3 +48,20 @@ def test_a_second_run_removes_only_its_own_leftovers(cli, tiny_folder):
 def test_mean_face_is_drawn_when_the_mean_is_kept_in(cli, tiny, tiny_folder):
     cli("show-basis", "--data", tiny_folder, "--no-center", "--split", "all", "--count", 1)
     assert_allclose(picture("basis/mean.png"), tiny.images.mean(axis=0), atol=0.5)
+
+
+@pytest.mark.parametrize("name", ["IMG_{:04}.png", "{}.png", "ann_sad_{}.png"])
+def test_images_need_no_labels_and_25_make_a_square(cli, orl, save_images, name):
+    folder = save_images(orl.images[:90:3], [name.format(3 * n + 7) for n in range(30)])
+    options = [] if name[0] != "a" else ["--split", "all"]
+    assert cli.json("show-basis", "--data", folder, "--count", 25, *options)["train_images"] == 30
+    is_blank = picture("basis/contact-sheet.png") == 255
+    top = np.argmin(is_blank.all(axis=1))
+    assert np.diff(is_blank[top : top + 112].all(axis=0)).sum() == 2 * 5
+    assert len(is_blank) // 139 == 5
+
+
+def test_arrays_need_no_labels_but_fisherfaces_do(cli, orl):
+    np.save("faces.npy", orl.images[:30])
+    assert cli.json("show-basis", "--data", "faces.npy")["rank"] == 29
+    assert "no labels" in cli.refuses("show-basis", "--data", "faces.npy", "--method", "rlda")

@@ -66,7 +66,7 @@ def test_photos_without_one_main_face_are_all_named(cli, orl, folder):
     photo(orl, 60, 300).save(folder / "Cy/3.jpg")
     error = cli.refuses(*TRAIN)
     assert "No face was found in Ann/3.jpg" in error
-    assert "like size in Cy/3.jpg" in error
+    assert "similar size in Cy/3.jpg" in error
 
 
 @pytest.mark.parametrize("more", [(), ("--scores", "cmc")])

@@ -1,6 +1,6 @@
 import numpy as np
 
-from eigenfaces.datasets.duplicates import identical_groups
+from eigenfaces.arrays import identical_groups
 
 
 def test_one_pixel_tells_images_apart():

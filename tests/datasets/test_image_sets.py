@@ -95,7 +95,7 @@ def test_numbered_files_need_per_person(tiny, save_images, same_set):
     folder = save_images(tiny.images, renamed(tiny, lambda p, n, serial: f"orl{serial}.bmp"))
     with pytest.raises(DataError, match="--per-person"):
         load_faces(folder)
-    with pytest.raises(DataError, match="no multiple"):
+    with pytest.raises(DataError, match="not a multiple"):
         load_faces(folder, per_person=5)
     same_set(load_faces(folder, per_person=7), tiny)
 

@@ -38,6 +38,8 @@ def read(text, encoding="utf-8", **options):
         "#,x,y\n1,1.5,-2\n2,3,4000.25\n3,5,6",
         "1,5\t-2\n3\t4 000,25\n5\t6",
         "1,5;-2\n3;4\u202f000,25\n5;6",
+        "3/2 -4/2\n3 16001/4\n5 6",
+        "x;y\n3/2;-2\n3;4000,25\n5/1;6",
         "1.5|-2\n3|4'000.25\n5|6",
         "1.5\t\t-2\n3\t4000.25\n5\t\t\t6",
         '"","x","y"\n"Aa",1.5,-2\n"Bb",3,4000.25\n"Cc",5,6',
@@ -58,6 +60,16 @@ def test_encodings(encoding):
     assert_array_equal(read("身高体重表\n身高\t体重\n1.5\t-2\n3\t4000.25\n5\t6\n", encoding), ROWS)
 
 
+def test_dates_are_not_taken_for_fractions():
+    with pytest.raises(DataError, match="may hold dates"):
+        read("".join(f"1/{day},{day % 3}.5\n" for day in range(2, 9)))
+    with pytest.raises(DataError, match="may hold dates"):
+        read("date,x\n3/14,1\n3/1,7\n")
+    with pytest.raises(DataError, match="not a number"):
+        read("1/2 1\n1/0 2\n3 4")
+    assert read("1/2 1\n1/4 0\n3/4 2\n1/3 1\n2/3 5\n1/8 2")[:, 0].sum() == pytest.approx(2.625)
+
+
 def test_samples_in_columns():
     assert_array_equal(read("height 1.5 3 5\nweight -2 4000.25 6", transpose=True), ROWS)
 
@@ -76,7 +88,7 @@ def test_samples_in_columns():
         ("x,y,c\n,2,a\n3,4,b\n5,6,a", "Line 2, column 1 .* is empty"),
         ("1,2\n#DIV/0!,4\n5,6", "Line 2, column 1 .* not a number"),
         ("NaN,NaN\n3,4\n5,6", "Line 1, column 1"),
-        ("1/2 1/3\n3 4\n5 6", "Line 1, column 1"),
+        ("1/0 1/3\n3 4\n5 6", "Line 1, column 1"),
         ("1,500;2\n3,250;4", "--decimal"),
         ("x,y\nabout,1,so\n3,4\n5,6", "Line 2, column 1"),
         ("46;900\n81;4.295", "--decimal"),

@@ -174,4 +174,6 @@ def _check_same_ground(scene: Scene, part: Scene, first: str, path: str) -> None
         raise DataError(f"{path} is {ours}, and {first} is {theirs}. Leave it out, or resample it.")
     here, there = (each.georeference.get("transform") for each in (part, scene))
     if here and there and not here.almost_equals(there, math.hypot(here.a, here.b) / 100):
-        raise DataError(f"{path} covers other ground than {first}. Give the bands of one scene.")
+        raise DataError(
+            f"{path} does not cover the same area as {first}. Give the bands of one scene."
+        )

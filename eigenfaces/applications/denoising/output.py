@@ -30,7 +30,7 @@ def denoising_printout(
     if result.looks_clean:
         lines["Clean"] = (
             "it has little or no white noise, so it changes by 4% of its deviation at most; "
-            "--noise takes more"
+            "give --noise to remove more"
         )
     record: dict[str, object] = {
         "kind": kind,

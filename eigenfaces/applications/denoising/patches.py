@@ -106,7 +106,7 @@ def _with_channels(array: Floats, kind: Kind) -> Floats:
     n_axes = {"image": (2, 3), "signal": (1, 2), "traces": (2, 2)}.get(kind)
     if n_axes is None or array.ndim not in n_axes:
         raise UsageError(
-            f"An array of shape {array.shape} is no image, signal or traces: {kind!r}."
+            f"An array of shape {array.shape} is not an image, a signal or traces: {kind!r}."
         )
     array = array if array.ndim == n_axes[1] else array[..., None]
     if min(array.shape[: 2 if kind == "image" else 1]) < 8 or (

@@ -36,7 +36,7 @@ def read_sound(path: Path) -> Recording:
     except OSError as error:
         raise DataError(unreadable(path, error)) from error
     except soundfile.SoundFileError as error:
-        damaged = f"{path} is cut off or damaged, or is no sound file. Save it again as WAV."
+        damaged = f"{path} is cut off or damaged, or is not a sound file. Save it again as WAV."
         raise DataError(stand_in(path) or damaged) from error
     values = np.concatenate(blocks or [np.empty((0, 1))])
 

@@ -54,11 +54,11 @@ def class_directions(
     within = scatter_matrix(deviations, center=False)
     between = scatter_matrix(means[of_row])
 
-    # Where S_w has equal eigenvalues, a trace of S_b picks the axes among them that part best.
+    # Where S_w has equal eigenvalues, a trace of S_b picks the axes among them that separate best.
     size = float(np.trace(within)) or 1
     _, axes = diagonalise(within + between * (1e-9 * size / (np.trace(between) or 1)))
-    spreads, partings = (np.einsum("ij,ij->i", axes @ each, axes) for each in (within, between))
-    separations = partings / spreads.clip(min=LEAST_RIDGE * size)
+    spreads, distances = (np.einsum("ij,ij->i", axes @ each, axes) for each in (within, between))
+    separations = distances / spreads.clip(min=LEAST_RIDGE * size)
     # Where all the classes have one mean, no direction is better than another.
     fisher = np.vstack([fisher_directions(rows, of_row, 0)[1], axes])[:1]
     fisher /= np.linalg.norm(fisher)

@@ -116,7 +116,7 @@ def _textbook_steps(study: TableStudy, plain: TableKL) -> Iterator[tuple[str, Pa
         if plain.centred:
             x = "(x - m)"
             yield "Their mean m", [f"  {vector(plain.mean)}"]
-            yield "The samples less the mean", matrix_lines(samples - plain.mean, _ROWS_IN_STEPS)
+            yield "The samples minus the mean", matrix_lines(samples - plain.mean, _ROWS_IN_STEPS)
     formula = "" if plain.mean is None else f": C = sum of {x} {x}' / {plain.divisor}"
     yield _matrix_name(plain) + (formula or " C"), matrix_lines(plain.matrix)
     yield (
@@ -160,13 +160,22 @@ Record = dict[str, Any]
 def direction_records(study: TableStudy) -> list[Record]:
     assert study.classes
     names = ["training", *(each.source for each in study.sets[1:])]
-    totals = [len(each.values) for each in study.sets]
+    classes = study.sets[0].classes
+    sizes = [np.bincount(each.class_of, minlength=len(classes)) for each in study.sets]
+
+    def counts(right: int, total: int) -> Record:
+        return {"correct": right, "total": total, "error_rate": (total - right) / total}
+
     records = []
     for direction in study.classes.directions:
-        results = [
-            {"set": name, "correct": right, "total": total, "error_rate": (total - right) / total}
-            for name, right, total in zip(names, study.n_right(direction), totals, strict=True)
-        ]
+        results = []
+        for name, right, totals in zip(
+            names, study.n_right_by_class(direction), sizes, strict=True
+        ):
+            each_class = zip(classes, right.tolist(), totals.tolist(), strict=True)
+            by_class = [{"class": c, **counts(n, total)} for c, n, total in each_class if total]
+            whole = counts(int(right.sum()), int(totals.sum()))
+            results.append({"set": name, **whole, "classes": by_class})
         line = {"vector": direction.vector.tolist(), "cuts": direction.cuts.tolist()}
         records.append({"name": direction.name, **line, "results": results})
     return records
@@ -177,7 +186,9 @@ def flat_records(directions: list[Record]) -> list[Record]:
     records = []
     for each in directions:
         entries = {f"vector_{number}": entry for number, entry in enumerate(each["vector"], 1)}
-        records += [{"direction": each["name"], **result, **entries} for result in each["results"]]
+        for result in each["results"]:
+            overall = {key: value for key, value in result.items() if key != "classes"}
+            records.append({"direction": each["name"], **overall, **entries})
     return records
 
 
@@ -201,9 +212,14 @@ def class_paragraphs(
         rows.append(["unit vector", *(_rounded(each["vector"]) for each in directions)])
     rows.append(["cut at u'x", *(_rounded(each["cuts"])[1:-1] for each in directions)])
     for results in zip(*(each["results"] for each in directions), strict=True):
-        cells = [f"{r['correct']} of {r['total']}, {r['error_rate']:.1%} wrong" for r in results]
-        rows.append([results[0]["set"], *cells])
+        rows.append([results[0]["set"], *map(_count_text, results)])
+        for of_class in zip(*(result["classes"] for result in results), strict=True):
+            rows.append([f"  class {of_class[0]['class']}", *map(_count_text, of_class)])
     yield [Table(["", *(each["name"] for each in directions)], rows, {""})]
+
+
+def _count_text(counts: Record) -> str:
+    return f"{counts['correct']} of {counts['total']}, {counts['error_rate']:.1%} wrong"
 
 
 def _rounded(values: list[float]) -> str:

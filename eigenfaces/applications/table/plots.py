@@ -12,7 +12,15 @@ from eigenfaces.applications.table.directions import Direction
 from eigenfaces.applications.table.study import TableStudy
 from eigenfaces.applications.table.transform import TableKL
 from eigenfaces.arrays import Floats
-from eigenfaces.output.plots import ORANGE, label, marker_of, name_legend, new_plot, spectrum_plot
+from eigenfaces.output.plots import (
+    MOST_MARKED,
+    ORANGE,
+    label,
+    marker_of,
+    name_legend,
+    new_plot,
+    spectrum_plot,
+)
 from eigenfaces.spectrum import Spectrum
 
 _MOST_POINTS = 5000
@@ -26,14 +34,17 @@ def table_plot(study: TableStudy) -> Figure:
         figure, axes = new_plot(6, 5.5)
         plane, origin = _scatter(axes, study)
         if isinstance(transform, TableKL):
-            for number, (axis, eigenvalue) in enumerate(
-                zip(transform.axes[:2], transform.eigenvalues, strict=False), 1
-            ):
+            pairs = zip(transform.axes[:2], transform.eigenvalues, (ORANGE, "black"), strict=False)
+            for number, (axis, eigenvalue, colour) in enumerate(pairs, 1):
                 start = (transform.origin - origin) @ plane.T
                 end = start + plane @ axis * eigenvalue**0.5
-                axes.plot(*np.transpose([start, end]), color=ORANGE, lw=2)
-                axes.annotate(f" u{number}", tuple(end), color=ORANGE)
-            axes.set_title("Each axis is drawn as long as the root of its eigenvalue", size=10)
+                name = (
+                    f"KL axis u{number}, drawn with the length √λ{number} = {eigenvalue**0.5:.4g}"
+                )
+                axes.plot(*np.transpose([start, end]), color=colour, lw=2, label=name)
+                axes.annotate(f" u{number}", tuple(end), color=colour)
+            axes.lines[0].set_label("samples")
+            figure.legend(loc="outside upper center")
         return figure
 
     figure = Figure(figsize=(12, 7), layout="constrained")
@@ -43,9 +54,13 @@ def table_plot(study: TableStudy) -> Figure:
         _draw_direction(above, direction, plane, origin, study.points[0].mean(axis=0))
         _histograms(below, direction, study)
         total = len(study.points[0])
-        above.set_title(f"{direction.name}: {study.n_right(direction)[0]} of {total} in training")
-    names = study.sets[0].classes[:10]
-    name_legend(figure, grid[0, 0].lines[: len(names)], names, "outside upper center", 5)
+        above.set_title(
+            f"{direction.name}: {study.n_right(direction)[0]} of {total} right in training"
+        )
+    classes, lines = study.sets[0].classes, list(grid[0, 0].lines)
+    marks = [*lines[: len(classes)][:MOST_MARKED], *lines[len(classes) :][:2]]
+    names = [*map(label, classes[:MOST_MARKED]), "the direction u", "the boundary between classes"]
+    name_legend(figure, marks, names, "outside upper center", 6, longest=40)
     return figure
 
 
@@ -64,7 +79,7 @@ def _scatter(
     elif isinstance(study.transform, TableKL) and n_features > 2:
         plane, origin = study.transform.axes[:2], study.transform.origin
     elif isinstance(study.transform, TableKL):
-        names = [*map(label, training.features), ""]
+        names = [*(label(name, 60) for name in training.features), ""]
     stride = math.ceil(len(points) / _MOST_POINTS)
     seen, class_of = (
         project(points[::stride], origin, plane),
@@ -97,4 +112,4 @@ def _histograms(axes: Axes, direction: Direction, study: TableStudy) -> None:
         axes.hist(values[training.class_of == index], edges, color=f"C{index}", alpha=0.6)
     for cut in direction.cuts:
         axes.axvline(cut, color="black", linestyle="--")
-    axes.set(xlabel="Projection (dashed: the boundary)", ylabel="Samples")
+    axes.set(xlabel="Projection on u", ylabel="Samples")

@@ -15,7 +15,7 @@ from eigenfaces.applications.table.transform import (
     kl_of_matrix,
     kl_table,
 )
-from eigenfaces.arrays import Floats
+from eigenfaces.arrays import Floats, Integers
 from eigenfaces.spectrum import Cutoff
 
 
@@ -41,8 +41,17 @@ class TableStudy(NamedTuple):
         return [each.source for each, right in pairs if right < len(each.values) / 3]
 
     def n_right(self, direction: Direction) -> list[int]:
-        pairs = zip(self.sets, self.points, strict=True)
-        return [int((direction.classify(points) == each.class_of).sum()) for each, points in pairs]
+        return [int(counts.sum()) for counts in self.n_right_by_class(direction)]
+
+    def n_right_by_class(self, direction: Direction) -> list[Integers]:
+        """For each set, count the samples of each class that the direction gets right."""
+        return [
+            np.bincount(
+                each.class_of[direction.classify(points) == each.class_of],
+                minlength=len(each.classes),
+            )
+            for each, points in zip(self.sets, self.points, strict=True)
+        ]
 
 
 def study_table(

@@ -78,9 +78,13 @@ def kl_of_matrix(covariance: ArrayLike) -> TableKL:
     matrix = _checked(covariance, 0)
     tolerance = 1e-9 * np.abs(matrix).max()
     if matrix.shape != matrix.T.shape or np.abs(matrix - matrix.T).max() > tolerance:
-        raise DataError("It is no square, symmetric matrix. Mend it, or leave out --covariance.")
+        raise DataError(
+            "It is not a square, symmetric matrix. Correct it, or leave out --covariance."
+        )
     if (lowest := np.linalg.eigvalsh(matrix)[0]) < -tolerance:
-        raise DataError(f"It has the eigenvalue {lowest:.4g}, so it is no covariance. Mend it.")
+        raise DataError(
+            f"It has the eigenvalue {lowest:.4g}, so it is not a covariance matrix. Correct it."
+        )
     return TableKL(None, matrix, *_diagonalised(matrix))
 
 

@@ -15,7 +15,7 @@ class _Commands(LazyGroup):
 
 @click.group(
     cls=_Commands,
-    short_help="The transform on tables, satellite bands, images and signals.",
+    short_help="Apply the transform to tables, bands, images and signals.",
     epilog=options.examples(
         "kl table points.txt --steps", "kl compress photo.png --dims 8", "kl denoise noisy.wav"
     ),
@@ -37,5 +37,8 @@ def _one_share(text: str) -> float:
 
 
 energy_option = options.parsed_option(
-    "--energy", parse=_one_share, metavar="SHARE", help="In place of --dims, keep this share: 0.95."
+    "--energy",
+    parse=_one_share,
+    metavar="SHARE",
+    help="In place of --dims, keep this share of the energy, such as 0.95.",
 )

@@ -11,7 +11,7 @@ from eigenfaces.errors import first_few, naming
 
 
 @click.command(
-    short_help="The KL transform across the bands of a scene.",
+    short_help="Find the KL components of the bands of a scene.",
     epilog=options.examples(
         "kl bands B1.TIF B2.TIF B3.TIF B4.TIF B5.TIF B7.TIF --nodata 0",
         "kl bands scene.tif --dims 3 -o first_three",
@@ -21,7 +21,8 @@ from eigenfaces.errors import first_few, naming
 @click.option(
     "--nodata",
     type=float,
-    help="The value of no data.  [default: each file's own tag, and a border of zeros]",
+    help="The value that marks missing data.  [default: each file's own tag, and a border of "
+    "zeros]",
 )
 @dims_option("all")
 @energy_option

@@ -12,7 +12,7 @@ from eigenfaces.files import Writer
 
 
 @click.command(
-    short_help="Code an image with the KL transform.",
+    short_help="Compress an image with the KL transform.",
     epilog=options.examples(
         "kl compress photo.png --dims 8 --threshold 10",
         "kl compress photo.png --columns --energy 0.995 -o columns.klz",
@@ -20,15 +20,20 @@ from eigenfaces.files import Writer
     ),
 )
 @click.argument("image", type=Path)
-@click.option("--blocks", type=int, metavar="SIDE", help="Code square blocks.  [default: 8]")
-@click.option("--columns", is_flag=True, help="Code the columns, in place of blocks.")
+@click.option(
+    "--blocks",
+    type=int,
+    metavar="SIDE",
+    help="Cut the image into square blocks of this size.  [default: 8]",
+)
+@click.option("--columns", is_flag=True, help="Cut the image into columns, in place of blocks.")
 @dims_option("99% of the energy")
 @energy_option
 @click.option(
     "--threshold",
     type=float,
     default=0,
-    help="Zero smaller coefficients, and round to steps of this.",
+    help="Set smaller coefficients to zero, and round the rest to steps of this size.",
 )
 @options.path_option(
     "--compare",

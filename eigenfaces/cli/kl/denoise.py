@@ -23,7 +23,7 @@ _WORLD_FILES = (".pgw", ".jgw", ".bpw", ".gfw", ".tfw", ".wld", ".prj")
 
 
 @click.command(
-    short_help="Take the noise out of an image, a signal or traces.",
+    short_help="Remove noise from an image, a signal or traces.",
     epilog=options.examples(
         "kl denoise noisy.png --reference clean.png --plot before_and_after.png",
         "kl denoise speech.wav -o quiet.wav",
@@ -40,9 +40,13 @@ _WORLD_FILES = (".pgw", ".jgw", ".bpw", ".gfw", ".tfw", ".wld", ".prj")
     multiple=True,
     help="A signal in a table: a heading or a number. May be repeated.  [default: all signals]",
 )
-@click.option("--traces", is_flag=True, help="Take the columns as traces, as eight or more are.")
+@click.option(
+    "--traces", is_flag=True, help="Treat the columns as traces. Eight or more columns always are."
+)
 @options.tables
-@options.path_option("--reference", metavar="FILE", help="The clean original, to report the gain.")
+@options.path_option(
+    "--reference", metavar="FILE", help="The clean original, which is used to measure the gain."
+)
 @options.plot
 @options.output_format
 @options.output("FILE", "The file to write, in the input's format.  [default: NAME-denoised]")
@@ -108,7 +112,7 @@ def _read(path: Path, tables: options.Tables, columns: tuple[str, ...], traces: 
         recording = read_signals(path, TableOptions(**tables), columns)
     elif columns:
         raise UsageError(
-            f"--column picks a signal out of a table, and {path} is none. Leave it out."
+            f"--column picks a signal out of a table, and {path} is not a table. Leave it out."
         )
     elif suffix in IMAGE_SUFFIXES:
         from eigenfaces.applications.denoising.images import read_image
@@ -119,5 +123,5 @@ def _read(path: Path, tables: options.Tables, columns: tuple[str, ...], traces: 
 
         recording = read_sound(path)
     if traces and recording.values.ndim != 2:
-        raise UsageError(f"{path} is in colour, and --traces needs greys. Save it as grey.")
+        raise UsageError(f"{path} is in colour, and --traces needs grey levels. Save it as grey.")
     return recording._replace(kind="traces") if traces else recording

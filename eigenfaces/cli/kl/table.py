@@ -13,7 +13,7 @@ from eigenfaces.files import Writer
 
 
 @click.command(
-    short_help="The KL transform of rows of numbers.",
+    short_help="Find the KL transform of a table of numbers.",
     epilog=options.examples(
         "kl table points.txt --steps --dims 1",
         "kl table MALE.TXT FEMALE.TXT --test test1.txt --test test2.txt --plot classes.png",
@@ -21,18 +21,27 @@ from eigenfaces.files import Writer
     ),
 )
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--steps", is_flag=True, help="Show the working, as a textbook solution does.")
+@click.option("--steps", is_flag=True, help="Show every step, as a textbook solution does.")
 @dims_option("all")
 @energy_option
 @options.no_center
-@click.option("--ddof", type=click.IntRange(0, 1), default=0, help="1 divides by N-1, not N.")
-@click.option("--covariance", is_flag=True, help="The file is the matrix itself.")
+@click.option(
+    "--ddof",
+    type=click.IntRange(0, 1),
+    default=0,
+    help="With 1, the matrix is divided by N-1 in place of N.",
+)
+@click.option(
+    "--covariance", is_flag=True, help="The file holds the covariance matrix, and not samples."
+)
 @click.option("--transpose", is_flag=True, help="The samples are the columns.")
 @options.label_column
 @options.tables
 @click.option("--test", metavar="FILE", multiple=True, help="Rows to classify. May be repeated.")
 @click.option("--kernel", type=click.Choice(KERNELS, False), help="Use kernel KL.")
-@click.option("--gamma", type=float, help="The kernel's.  [default: from the samples' spread]")
+@click.option(
+    "--gamma", type=float, help="The kernel's gamma.  [default: from the samples' spread]"
+)
 @options.plot
 @click.option("--rebuilt", is_flag=True, help="Make -o write the rows as rebuilt from --dims.")
 @options.output_format

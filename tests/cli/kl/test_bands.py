@@ -183,7 +183,7 @@ def test_bands_of_other_ground_are_refused(cli, scene):
     save(
         "b.tif", scene[1:2], **PLACE | {"transform": rasterio.Affine(30, 0, 4e5 + 30, 0, -30, 4e6)}
     )
-    assert "other ground" in cli.refuses("kl", "bands", "a.tif", "b.tif")
+    assert "same area" in cli.refuses("kl", "bands", "a.tif", "b.tif")
 
 
 @pytest.fixture

@@ -42,6 +42,23 @@ def test_test_classes_are_the_files_in_the_order_given(cli, classes):
     )
 
 
+def test_errors_of_each_class(cli, classes):
+    _, tested = cli.json(*classes, "--test", "test.txt")["directions"][2]["results"]
+    assert tested["classes"] == [
+        {"class": "tall", "correct": 1, "total": 2, "error_rate": 0.5},
+        {"class": "short", "correct": 1, "total": 1, "error_rate": 0},
+    ]
+
+
+def test_a_plot_names_its_axes_and_its_lines(cli):
+    Path("a.csv").write_text("Height in centimetres,$w$,class\n1,2,a\n2,1,a\n5,7,b\n6,5,b\n")
+    cli("kl", "table", "a.csv", "--plot", "classes.svg")
+    cli("kl", "table", "a.csv", "--ignore-column", "class", "--plot", "axes.svg")
+    for file, line in ("classes.svg", "the boundary between classes"), ("axes.svg", "KL axis u2"):
+        for words in "Height in centimetres", "$w$", line:
+            assert f">{words}" in Path(file).read_text("utf-8")
+
+
 def test_classes_from_a_column(cli):
     Path("all.csv").write_text(
         "sex,h,w,age\nM,180,80,3\nM,175,72,5\nm,178,70,4\nF,160,50,4\nF,155,52,3\n"

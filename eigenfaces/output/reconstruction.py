@@ -1,0 +1,61 @@
+"""Rebuilt faces, and their errors as text, CSV and JSON."""
+
+from collections.abc import Sequence
+
+from eigenfaces.model.reconstruction import ErrorCurve, Reconstruction
+from eigenfaces.output.formats import Printout
+from eigenfaces.output.language import say
+from eigenfaces.output.sheets import Strip, Tile, wrapped
+from eigenfaces.output.text import Paragraph, Table
+
+
+def reconstruction_printout(results: Sequence[Reconstruction], curve: ErrorCurve) -> Printout:
+    records: list[dict[str, object]] = []
+    paragraphs: list[Paragraph] = []
+    for result in results:
+        errors = result.squared_errors, result.mse, result.rms_errors
+        steps = list(zip(result.dims, *(each.tolist() for each in errors), strict=True))
+        records += [
+            {"file": result.file, "trained_on": result.trained_on, "dims": dims}
+            | {"squared_error": squared, "rms_error": rms, "mse": mse}
+            for dims, squared, mse, rms in steps
+        ]
+        rows = [
+            [str(n), f"{total:,.0f}", f"{mse:.2f}", f"{rms:.2f}"] for n, total, mse, rms in steps
+        ]
+        table = Table(["dims", "squared error", "MSE", "RMS, in grey levels"], rows)
+        paragraphs.append([_title(result), table])
+
+    sweep = results[0].dims
+    paragraphs.append(["The MSE of a pixel, over whole sets", error_table(curve, sweep)])
+    keys = "train_mse", "test_mse", "dropped_eigenvalues_mse"
+    sets = [{"dims": dims, **dict(zip(keys, _at(curve, dims), strict=True))} for dims in sweep]
+    return Printout(paragraphs, records, {"results": records, "sets": sets})
+
+
+def error_table(curve: ErrorCurve, sweep: Sequence[int]) -> Table:
+    headings = "training images", "test images", "dropped eigenvalues / pixels"
+    rows = []
+    for dims in sweep:
+        errors = zip(headings, _at(curve, dims), strict=True)
+        rows.append({"dims": str(dims)} | {key: f"{e:.2f}" for key, e in errors if e is not None})
+    return Table.of(rows)
+
+
+def rebuilt_strips(results: Sequence[Reconstruction], across: int) -> list[Strip]:
+    strips = []
+    for result in results:
+        steps = zip(result.images, result.dims, result.rms_errors, strict=True)
+        tiles = [Tile(image, f"{dims} ({rms:.2f})") for image, dims, rms in steps]
+        title = say("{face}: dims (RMS error)", face=_title(result))
+        strips += wrapped([Tile(result.original, say("original")), *tiles], across, title)
+    return strips
+
+
+def _at(curve: ErrorCurve, dims: int) -> list[float | None]:
+    return [None if errors is None else float(errors[dims - 1]) for errors in curve]
+
+
+def _title(result: Reconstruction) -> str:
+    title = "{file}, a training image" if result.trained_on else "{file}, not trained on"
+    return say(title, file=result.file)

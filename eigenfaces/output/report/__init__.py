@@ -1,0 +1,1 @@
+"""The lab report: one web page that needs no other file."""

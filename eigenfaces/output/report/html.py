@@ -1,0 +1,139 @@
+"""Lays the report's sections out as a web page. Every text is escaped here, and nowhere else."""
+
+import io
+import platform
+from base64 import b64encode
+from collections.abc import Iterable, Iterator, Mapping
+from html import escape
+from itertools import count
+from pathlib import Path
+from string import Template
+from typing import NamedTuple
+
+import matplotlib
+import numpy as np
+import PIL
+from matplotlib.figure import Figure
+from PIL import Image
+
+from eigenfaces import __version__
+from eigenfaces.output.language import say
+from eigenfaces.output.plots import write_plot
+from eigenfaces.output.sheets import Strip, Tile, draw_sheet, write_image
+from eigenfaces.output.text import Table, printable
+
+SIGNATURE = rb"</h2>\s*<pre>eigenfaces report"
+_MOST_ROWS = 30
+_TILE_HEIGHT = 112
+
+
+class Formula(NamedTuple):
+    html: str  # Only our own text goes here.
+
+
+class Picture(NamedTuple):
+    name: str  # of its file
+    drawing: Figure | list[Strip]
+    caption: str
+
+    def sheet(self) -> Image.Image:
+        assert isinstance(self.drawing, list)
+        height, width = self.drawing[0].tiles[0].pixels.shape
+        return draw_sheet(self.drawing, round(_TILE_HEIGHT * min(max(width / height, 1), 4)))
+
+    def texts(self) -> list[str]:
+        assert isinstance(self.drawing, list)
+        return [strip.title + tile.caption for strip in self.drawing for tile in strip.tiles]
+
+
+# A paragraph, a list of points, facts by their names, and so on.
+Part = str | list[str] | dict[str, str] | Table | Formula | Picture
+Sections = Mapping[str, list[Part]]  # by their titles
+
+
+def page(
+    title: str | None, author: str | None, language: str, sections: Sections, command: str
+) -> bytes:
+    numbers, lines = count(1), []
+    for number, (heading, parts) in enumerate(sections.items(), 1):
+        lines += [_text(f"{number}. {heading}", "h2"), *(_html(each, numbers) for each in parts)]
+    versions = (
+        f"eigenfaces {__version__}, Python {platform.python_version()}, numpy {np.__version__}, "
+        f"pillow {PIL.__version__}, matplotlib {matplotlib.__version__}"
+    )
+    lines += [_text(say("To reproduce this"), "h2"), _text(command, "pre"), _text(versions)]
+    template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
+    return template.substitute(
+        language={"zh": "zh-CN"}.get(language, language),
+        title=escape(printable(title or say("Face recognition with the KL transform"))),
+        author=_text(author, "p", ' class="author"') if author else "",
+        sections="\n".join(lines),
+    ).encode()
+
+
+def pictures_in(sections: Sections) -> list[Picture]:
+    return [part for parts in sections.values() for part in parts if isinstance(part, Picture)]
+
+
+def _html(part: Part, numbers: Iterator[int]) -> str:
+    if isinstance(part, str):
+        return _text(part)
+    if isinstance(part, list):
+        return f"<ul>{''.join(_text(point, 'li') for point in part)}</ul>"
+    if isinstance(part, dict):
+        facts = (_text(say(name), "dt") + _text(value, "dd") for name, value in part.items())
+        return f"<dl>{''.join(facts)}</dl>"
+    if isinstance(part, Formula):
+        return f'<p class="formula">{part.html}</p>'
+    return _table(part) if isinstance(part, Table) else _figure(part, next(numbers))
+
+
+def _text(words: str, tag: str = "p", attributes: str = "") -> str:
+    return f"<{tag}{attributes}>{escape(printable(words))}</{tag}>"
+
+
+def _table(table: Table) -> str:
+    def row(cells: Iterable[str], tag: str) -> str:
+        styles = [' class="words"' if heading in table.words else "" for heading in table.header]
+        boxes = [_text(cell, tag, style) for cell, style in zip(cells, styles, strict=True)]
+        return f"<tr>{''.join(boxes)}</tr>"
+
+    if not table.rows:
+        return ""
+    head = row((say(heading) if heading else "" for heading in table.header), "th")
+    body = "".join(row(cells, "td") for cells in table.rows[:_MOST_ROWS])
+    shown = say(
+        "The table shows the first {n} of {total} rows.", n=_MOST_ROWS, total=len(table.rows)
+    )
+    more = _text(shown) if len(table.rows) > _MOST_ROWS else ""
+    style = ' class="short"' if len(table.rows) <= 7 else ""
+    return f"<table{style}><thead>{head}</thead><tbody>{body}</tbody></table>{more}"
+
+
+def _figure(picture: Picture, number: int) -> str:
+    """A plot goes in as SVG, and faces one by one, so that the browser sets all of the text."""
+    caption = _text(say("Figure {n}. {caption}", n=number, caption=picture.caption), "figcaption")
+    if isinstance(picture.drawing, Figure):
+        write_plot(picture.drawing, "svg", file := io.BytesIO())
+        image = _image(file, "svg+xml", picture.caption)
+        return f'<figure class="plot {picture.name}">{image}{caption}</figure>'
+    across = max(len(strip.tiles) for strip in picture.drawing)
+    strips = (
+        (_text(strip.title) if strip.title else "")
+        + f'<div class="strip" style="--across:{across}">{"".join(map(_tile, strip.tiles))}</div>'
+        for strip in picture.drawing
+    )
+    return f"<figure>{''.join(strips)}{caption}</figure>"
+
+
+def _tile(tile: Tile) -> str:
+    image, file = Image.fromarray(tile.pixels), io.BytesIO()
+    image.thumbnail((8 * _TILE_HEIGHT, 2 * _TILE_HEIGHT))
+    write_image(image, file)
+    style = f' style="--shape:{image.width / image.height:.3f}"'
+    return f"<div{style}>{_image(file, 'png', tile.caption)}{_text(tile.caption, 'span')}</div>"
+
+
+def _image(file: io.BytesIO, kind: str, description: str) -> str:
+    source = f"data:image/{kind};base64,{b64encode(file.getvalue()).decode()}"
+    return f'<img alt="{escape(printable(description))}" src="{source}">'
