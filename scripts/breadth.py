@@ -90,13 +90,19 @@ JOBS = [
     reading("faces.npy", per_person=10),
     reading("faces", size="32x32"),
     ("inspect --data faces --sheet sheet.png --export copy", None),
-    ("kl table table.csv -o projected.csv", "kl_table(load_table('table.csv'))"),
+    (
+        "kl table table.csv --ignore-column none -o projected.csv",
+        "kl_table(load_table('table.csv'))",
+    ),
     (
         "kl table table.csv --label-column last",
         "class_directions((rows := load_table('table.csv'))[:, :-1], rows[:, -1])",
     ),
     ("kl table table.xlsx", "kl_table(load_table('table.xlsx'))"),
-    ("kl table short.csv --kernel rbf", "kernel_kl(load_table('short.csv'), dims=10)"),
+    (
+        "kl table short.csv --ignore-column none --kernel rbf",
+        "kernel_kl(load_table('short.csv'), dims=10)",
+    ),
     ("kl bands scene.tif", "kl_bands(load_scene(['scene.tif']).bands)"),
     ("kl compress photo.png", "save_compressed(compress(photo), 'photo.klz')"),
     ("kl compress photo.png --columns -o columns.klz", "compress(photo, blocks=None)"),

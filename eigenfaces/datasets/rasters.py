@@ -105,5 +105,5 @@ def _explained(error: Exception, path: str) -> str:
         return f"{path} only describes an ENVI scene. Name the data file beside it."
     return (
         stand_in(path)
-        or f"{path} is cut off or damaged, or is not a {_FORMATS}. Replace it with an undamaged copy."
+        or f"{path} is cut off or damaged, or is not a {_FORMATS}. Replace it with a good copy."
     )

@@ -60,9 +60,9 @@ class SharedFits:
         indices = np.arange(len(rows), dtype=np.float64)[:, None]
         is_nearest = type(classifier) is NearestNeighbour
         fits_table = len(trained) == len(rows) and len(rows) ** 2 <= _MOST_DISTANCES
-        is_cheap = len(trained) <= min(
-            rows.shape[1] / 2, _MANY_IMAGES if len(subsets) > 3 else _FEW_IMAGES
-        )
+        # Short rows take time to make, which more splits can repay.
+        most = min(rows.shape[1] / 2, _FEW_IMAGES * len(subsets) ** 0.5, _MANY_IMAGES)
+        is_cheap = len(trained) <= most
         if type(method) is NoReduction:
             if is_nearest and len(subsets) > 3 and fits_table:
                 self._stand_ins |= {

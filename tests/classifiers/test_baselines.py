@@ -65,14 +65,17 @@ def test_residuals_are_those_of_the_formulas(seed):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_the_lasso_reaches_scikit_learn_s_minimum(seed):
-    rows, _, probes = blobs(seed)
+@pytest.mark.parametrize("n_features", [3, 12])
+def test_the_lasso_reaches_scikit_learn_s_minimum(seed, n_features):
+    rows, _, probes = blobs(seed, n_features)
     atoms, units, alpha = unit(rows), unit(probes), 0.01 * (1 + seed)
 
     def cost(codes):
         return np.square(units - codes @ atoms).sum(axis=1) / 2 + alpha * np.abs(codes).sum(axis=1)
 
-    peer = Lasso(alpha / 12, fit_intercept=False, tol=1e-10, max_iter=10**6).fit(atoms.T, units.T)
+    peer = Lasso(alpha / n_features, fit_intercept=False, tol=1e-10, max_iter=10**6).fit(
+        atoms.T, units.T
+    )
     assert_allclose(cost(lasso(atoms, units @ atoms.T, alpha)), cost(peer.coef_), rtol=1e-4)
 
 
