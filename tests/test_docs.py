@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from eigenfaces.choices import STEPS
+
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), ROOT / "data/README.md"]
 A_COUNT_OF_RIGHT_ANSWERS = r"\d+ of \d+(,| +right| +\d+\.\d+%)"
@@ -32,10 +34,10 @@ def check(printed, promised, example):
     ids=lambda page: page.name,
 )
 def test_examples_print_what_the_page_says(cli, capsys, page):
-    n_run = 0
+    n_run, names = 0, {}
     for language, code in blocks(page):
         if language == "python":
-            exec(code, {})
+            exec(code, names)
             n_run += 1
             if printed := capsys.readouterr().out:
                 check(printed, re.search("# prints: (.*)", code)[1], code)
@@ -52,9 +54,17 @@ def test_the_readme_shows_what_evaluate_prints(cli):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+    links = r'(?:\]\(|src=")(?!http)([^)"#]*)#?([^)"]*)'
+    for file, anchor in re.findall(links, page.read_text("utf-8")):
         target = page.parent / file if file else page
         assert target.exists()
         if anchor:
             headings = re.findall("^#+ (.*)", target.read_text("utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_python_page_has_an_example_of_every_estimator():
+    examples = "".join(code for _, code in blocks(ROOT / "docs/python.md"))
+    for steps in STEPS.values():
+        for path in steps.values():
+            assert f"ef.{path.partition(':')[2]}(" in examples

@@ -15,6 +15,7 @@ from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import DataError
 from eigenfaces.experiments.sharing import SharedFits
 from eigenfaces.model.face_check import FaceCheck
+from eigenfaces.progress import track
 from eigenfaces.recogniser import Recogniser
 
 FEWEST_PEOPLE = 10  # With fewer, the strangers are too few to go by.
@@ -90,7 +91,8 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
     def to_nearest(fold: int) -> list[tuple[int, float, float]]:
         """Return each of the fold's images' person, and its distances to others and to them."""
         in_fold = people % _FOLDS == fold
-        left_out, kept = strangers[in_fold[strangers]], fitted[~in_fold[fitted]]
+        left_out = strangers[in_fold[strangers]] if fits else strangers[fold::_FOLDS]
+        kept = fitted[~in_fold[fitted]]
         if not len(left_out) or not (len(kept) if fits else refits or is_elastic):
             return []
         try:
@@ -107,7 +109,7 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
     folds = (
         fits.do_each(to_nearest, range(_FOLDS), "Calibrating")
         if fits
-        else map(to_nearest, range(_FOLDS))
+        else map(to_nearest, track(range(_FOLDS), "Calibrating"))
     )
     tried, others, own = np.reshape([row for fold in folds for row in fold], (-1, 3)).T
     faces = np.concatenate([fitted, np.flatnonzero(enrolled)])
