@@ -50,7 +50,7 @@ def grouped(labels: Integers) -> list[Integers]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(counts)[:-1])
 
 
-def fit(grey_levels: Pixels, size: tuple[int, int]) -> Pixels:
+def fit_to_size(grey_levels: Pixels, size: tuple[int, int]) -> Pixels:
     """Scale an image to cover `size` and trim what overhangs, evenly. Nothing is stretched."""
     if grey_levels.shape[::-1] == size:
         return grey_levels

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
@@ -58,6 +59,11 @@ def choose_dims(
     raise DataError(f"Cannot keep {wanted}: {limit}.")
 
 
+def ten_steps_to(dims: int) -> list[int]:
+    """Return ten evenly spaced numbers of dimensions, or all if there are fewer."""
+    return sorted({math.ceil(step * dims / 10) for step in range(1, 11)})
+
+
 def enough_for(
     classifier: Step, sweep: list[int], people: ArrayLike, width: int, or_fewer: bool = False
 ) -> list[int]:
@@ -67,8 +73,8 @@ def enough_for(
     fewest = int(np.unique(people, return_counts=True)[1].max()) // max(width, 1) + 1
     if (dims := sweep[-1 if or_fewer else 0]) < fewest:
         raise DataError(
-            f"--classifier lrc means nothing at {dims} dims, as one person's images span them "
-            f"all. Train with --dims {fewest} or more, or with a method that gives so many."
+            f"--classifier lrc needs more values than a person has training images, and {dims} "
+            f"dims give too few. Train with --dims {fewest} or more, or with another method."
         )
     return [dims for dims in sweep if dims >= fewest]
 

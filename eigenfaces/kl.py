@@ -87,7 +87,8 @@ class KL(Projection):
     center : bool
         Whether to remove the mean.
     solver : "auto" or "full"
-        On a large set, "auto" solves only for the leading eigenvalues, each to ten digits.
+        On a large set, "auto" solves only for the leading eigenvalues, each to ten digits
+        or to the rounding error of the largest.
 
     Attributes
     ----------

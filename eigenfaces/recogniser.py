@@ -16,7 +16,14 @@ from eigenfaces.choices import (
     is_auto,
 )
 from eigenfaces.classifiers.nearest import NearestNeighbour
-from eigenfaces.dims import choose_dims, cross_validate, enough_for, skip_of, spectrum_of
+from eigenfaces.dims import (
+    choose_dims,
+    cross_validate,
+    enough_for,
+    skip_of,
+    spectrum_of,
+    ten_steps_to,
+)
 from eigenfaces.errors import DataError
 from eigenfaces.estimator import Classifier, not_fitted
 from eigenfaces.spectrum import Spectrum
@@ -208,6 +215,8 @@ class Recogniser(Classifier):
             return None
         fit = partial(Recogniser.fit, or_fewer=True, steps=steps)
         candidates = fit(self.but(dims=None), images, people, copies=copies).sweep_
+        if not is_ours(steps["method"]):  # It has no sweep of its own.
+            candidates = ten_steps_to(candidates[-1])
 
         def answers_for(held: Mask) -> NDArray[Any]:
             rest = copies and [each[~held] for each in copies]

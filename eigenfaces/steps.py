@@ -50,7 +50,7 @@ def make_steps(asked: Mapping[str, Any], image_shape: tuple[int, ...]) -> dict[s
     if is_auto(dims) and not is_nested(method):
         raise UsageError(
             f"--dims auto needs nested components, and {name_of('method', method)} has none. "
-            "Give numbers."
+            "Give numbers, or set nested = True in a class whose best components come first."
         )
     dims = None if is_auto(dims) else dims
     if not is_ours(method):

@@ -212,3 +212,14 @@ def test_the_parameters_of_scikit_learn_s_steps_are_reached(tiny):
     assert evaluate(tiny, method="sklearn.decomposition:TruncatedSVD", dims=5).best.dims == 5
     result = evaluate(tiny, classifier=make_pipeline(SVC()), set={"svc__C": 10}, dims=3)
     assert result.steps["classifier"][0].C == 10
+
+
+def test_dims_auto_chooses_for_a_method_of_one_s_own(tiny):
+    class NoiseLast:
+        def fit(self, rows, labels):
+            return self
+
+        def transform(self, rows):
+            return np.hstack([rows, 1e4 * np.sin(rows)])
+
+    assert evaluate(tiny, method=NoiseLast, dims="auto").best.dims == 80

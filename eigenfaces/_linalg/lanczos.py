@@ -31,7 +31,7 @@ class _Ritz(NamedTuple):
     spectrum: Spectrum
     vectors: Floats  # V, as rows
     products: Floats  # VA
-    halves: Floats  # VZᵀ
+    coordinates: Floats  # VZᵀ
 
 
 def leading_axes(
@@ -63,12 +63,12 @@ def leading_axes(
         return sum(do_each(add_up, parts, label)) / n_samples
 
     def multiply(vectors: Floats, label: str) -> tuple[Floats, Floats]:
-        halves = np.empty((long_side, len(vectors)), vectors.dtype)
+        coordinates = np.empty((long_side, len(vectors)), vectors.dtype)
 
         def twice(tile: slice, centred: Floats) -> Floats:
-            return np.matmul(centred, vectors.T, out=halves[tile]).T @ centred
+            return np.matmul(centred, vectors.T, out=coordinates[tile]).T @ centred
 
-        return sum_over_tiles(twice, vectors.dtype, label), halves.T
+        return sum_over_tiles(twice, vectors.dtype, label), coordinates.T
 
     trace = sum_over_tiles(lambda _, z: z.ravel("K") @ z.ravel("K"), np.float64, "Total energy")
     fits_float32 = 1e-12 < trace < 1e12
@@ -76,9 +76,9 @@ def leading_axes(
     if not (ritz := _solve(multiply, side, long_side, float(trace), cutoff, dtypes)):
         return None
     if not is_gram:
-        return ritz.spectrum, ritz.vectors, ritz.halves.T
+        return ritz.spectrum, ritz.vectors, ritz.coordinates.T
     lengths = np.sqrt(n_samples * ritz.spectrum.eigenvalues)[:, None]
-    axes = np.divide(ritz.halves, lengths, out=ritz.halves)
+    axes = np.divide(ritz.coordinates, lengths, out=ritz.coordinates)
     return ritz.spectrum, axes, (n_samples * ritz.products / lengths).T
 
 
@@ -110,18 +110,18 @@ def _solve(
             return None
         rough, allowed = found
         vectors = np.linalg.qr(rough.T.astype(np.float64))[0].T
-        products, halves = multiply(vectors, "Refining the eigenvectors")
-        values, rotation = _descending(vectors @ products.T)
+        products, coordinates = multiply(vectors, "Refining the eigenvectors")
+        values, rotation = (each[: len(allowed)] for each in _descending(vectors @ products.T))
         noise = rounding_error(values, n_terms)
         values, rotation = values[values > noise], rotation[values > noise]
         vectors, products = rotation @ vectors, rotation @ products
 
         residuals = np.linalg.norm((products - values[:, None] * vectors) / trace, axis=1) * trace
         rest = trace - float(values.sum())
-        is_short = len(values) < len(rough) and rest > noise
+        is_short = len(values) < len(allowed) and rest > noise
         if not is_short and (residuals <= allowed[: len(values)] + noise).all():
             spectrum = Spectrum(values, rest if rest > noise else 0.0)
-            return _Ritz(spectrum, vectors, products, rotation @ halves)
+            return _Ritz(spectrum, vectors, products, rotation @ coordinates)
     return None
 
 
@@ -150,15 +150,18 @@ def _lanczos(
         next_check = int(len(basis) * (1.05 if len(basis) > 2 * count else 1.25))
         if len(basis) <= 2 * count:
             continue
-        wanted, rotation, floor = values[:count].clip(min=0), rotation[:count], np.finfo(dtype).eps
+        wanted, floor = values[:count].clip(min=0), np.finfo(dtype).eps
         # The error of an eigenvalue is at most its residual r, and about r² over the gap below it.
         gaps = (wanted - values[2 * count]).clip(min=0) if dtype == np.float32 else 0
         allowed = np.maximum(_TOLERANCE * wanted, np.sqrt(_TOLERANCE * wanted) * np.sqrt(gaps))
-        residuals = np.linalg.norm(rotation[:, -_BLOCK:] @ (outside @ block.T) / trace, axis=1)
+        residuals = np.linalg.norm(rotation[:count, -_BLOCK:] @ (outside @ block.T) / trace, axis=1)
         if (residuals * trace <= allowed / 2 + floor * values[0] / 100).all():
             # A block finds no more copies of a repeated eigenvalue than it has vectors.
             is_repeated = values[_BLOCK - 1 :][:count] > 0.999 * wanted + 100 * floor * values[0]
-            return None if is_repeated.any() else (rotation.astype(dtype) @ basis, allowed)
+            # Rounding mixes a vector with its close neighbours, which only refining can undo.
+            n_close = np.count_nonzero(values[count : 2 * count] > 0.9 * values[count - 1])
+            rough = rotation[: count + n_close].astype(dtype) @ basis
+            return None if is_repeated.any() else (rough, allowed)
     return None
 
 

@@ -11,6 +11,7 @@ _RHO, _RELAXATION = 10, 1.8  # They decide how soon it ends, and not where.
 _STEPS_BETWEEN_CHECKS, _MOST_CHECKS = 20, 1000
 _VALUES_AT_ONCE = 2**16
 _TOLERANCE = 3e-4  # of alpha, in the conditions for a minimum
+_LEAST_TOLERANCE = 2e-6  # float32 can do no better, however small alpha is.
 
 
 def lasso(atoms: Floats, products: Floats, alpha: float) -> Floats:
@@ -43,7 +44,7 @@ def lasso(atoms: Floats, products: Floats, alpha: float) -> Floats:
             errors = np.where(
                 sparse != 0, np.abs(gradients - alpha * np.sign(sparse)), np.abs(gradients) - alpha
             )
-            goes_on = errors.max(axis=1) > max(_TOLERANCE * alpha, 2e-6)
+            goes_on = errors.max(axis=1) > max(_TOLERANCE * alpha, _LEAST_TOLERANCE)
             waiting, state, start = waiting[goes_on], state[goes_on], start[goes_on]
             if not len(waiting):
                 break

@@ -48,7 +48,7 @@ class Shortlist:
 
     def __init__(self, gallery: Samples, widths: Sequence[int], neighbors: int) -> None:
         self.gallery, self.widths, self.neighbors = gallery, widths, min(neighbors, len(gallery))
-        n_stages = ceil(log(widths[-1] / widths[0], 3.2))
+        n_stages = max(1, ceil(log(widths[-1] / widths[0], 3.2)))
         self.ends = np.geomspace(widths[0], widths[-1], n_stages + 1).round().astype(int).tolist()
         # With these, one product gives |g|² - 2 p·g. A list may be too long, so float32 will do.
         self.unit = float(squared_lengths(gallery).max()) ** 0.5 or 1.0

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Self
 
-    from eigenfaces.arrays import Floats, Integers, Samples
+    from eigenfaces.arrays import Integers
 
 WHITENED_METRICS = ("mahalanobis", "mahcosine")
 _MANY_POINTS, _MANY_WIDTHS = 1000, 5  # With fewer, a shortlist saves no time.
@@ -85,6 +85,10 @@ class NearestNeighbour(Classifier):
                 "--metric chi2 compares counts, and these values are signed. Use another."
             )
         return self
+
+    @property
+    def is_by_blocks(self) -> bool:
+        return self.block > 1 and self.metric == "sqeuclidean"
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         probes = self._rows(X)
@@ -159,7 +163,7 @@ class NearestNeighbour(Classifier):
                 return use(
                     elastic(probes[some, :w], gallery[:, :w], self.map_shape) for w in widths
                 )
-            if self.block > 1 and self.metric == "sqeuclidean":
+            if self.is_by_blocks:
                 return use(by_blocks(probes[some], gallery, steps, self.block))
             return use(DISTANCES[self.metric](probes[some], gallery, steps))
 

@@ -75,7 +75,7 @@ def deliver(
         files[output] = partial(printout.write, named)
     guard().write(files, folder, earlier)
     for path in dict.fromkeys(folder if path.parent == folder else path for path in files):
-        note(f"Wrote {path}.")
+        note(f"Wrote {path}." if path != folder else f"Wrote files in the folder {path}.")
     if output_format == "csv":
         for heading, caveat in printout.caveats.items():
             note(f"{heading}: {caveat}.")

@@ -71,6 +71,7 @@ def reconstruct(
     else:
         model, unseen = inputs.fit_model_to_draw(data, test_path, protocol, keywords)
 
+    reconstruction.check_can_rebuild(model)
     chosen = [_read(photo, model, unseen, data["detect"]) for photo in photos]
     chosen = chosen or [model.gallery.select(slice(1)), unseen.select(slice(1))]
     results = reconstruction.reconstruct(

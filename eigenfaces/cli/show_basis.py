@@ -57,7 +57,12 @@ def show_basis(
         if test_path or any(data.values()):
             outputs.note(f"The basis is that of {model_path}; the data was not read.")
     else:
-        model, _ = inputs.fit_model_to_draw(data, test_path, protocol, keywords)
+        model, held_out = inputs.fit_model_to_draw(data, test_path, protocol, keywords)
+        if held_out and not (protocol["split"] or test_path):
+            outputs.note(
+                f"The basis comes from each person's first five images, and not from the other "
+                f"{len(held_out)}. Add --split all to use every image."
+            )
     kept = model.choose_dims(keywords["dims"], keywords["energy"])[-1]
     if count and count > kept:
         raise UsageError(

@@ -96,7 +96,9 @@ def _shape_of(archive: ZipFile, name: str) -> tuple[int, ...]:
 def _check_size(path: Path, n_bytes: int, shapes: dict[str, tuple[int, ...]]) -> None:
     """Refuse a set that is too large by what the arrays' headers say, before any is unpacked."""
     check_limit(path, n_bytes, MAX_UNPACKED_BYTES, "bytes unpacked", "Save a part of it")
-    for key, shape in shapes.items():
-        if len(shape) > 2 or key.lower() in LABEL_KEYS:
-            check_set_size(path, max(shape, default=0))
-        check_set_size(path, 1, math.prod(shape) // (4 if len(shape) == 4 else 1))
+    sides = {key: [side for side in shape if side > 1] for key, shape in shapes.items()}
+    n_labels = {max(sides[key], default=1) for key in sides if key.lower() in LABEL_KEYS}
+    for its in (its for its in sides.values() if len(its) > 1):
+        counts = its if len(its) > 2 else n_labels.intersection(its)
+        check_set_size(path, max(counts, default=1))
+        check_set_size(path, 1, math.prod(its) // (3 if len(its) == 4 else 1))

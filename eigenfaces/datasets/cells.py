@@ -214,16 +214,25 @@ def _without_comments(rows: Rows) -> Rows:
 
 
 def _check_workbook(path: Path, book: zipfile.ZipFile) -> None:
-    """A sheet is read with every empty cell up to its last one, which it names at its start."""
+    """A sheet is read with every empty cell up to its farthest value."""
+
+    def area(pattern: bytes, text: bytes) -> int:
+        width = height = 0
+        for cell in re.finditer(pattern, text):
+            column = sum(26**at * (letter - 64) for at, letter in enumerate(cell[1][::-1]))
+            width, height = max(width, column), max(height, int(cell[2]))
+        return width * height
+
     n_bytes = sum(member.file_size for member in book.infolist())
     check_limit(path, n_bytes, 5 * MAX_TABLE_BYTES, "bytes unpacked", "Use a part")
     for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, book.namelist()):
         with book.open(name) as sheet:
-            last = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', sheet.read(4096))
-        if last:
-            width = sum(26**at * (letter - 64) for at, letter in enumerate(last[1][::-1]))
-            remedy = "Copy the table alone into a new workbook"
-            check_limit(path, width * int(last[2]), MAX_TABLE_CELLS, "cells", remedy)
+            start, place = sheet.read(4096), rb'([A-Z]{1,3})(\d{1,9})"'
+            # The size that a sheet states includes cells that are only formatted.
+            if area(rb'<dimension ref="\w+:' + place, start) > MAX_TABLE_CELLS:
+                n_cells = area(rb'<c r="' + place + rb"[^<>/]*><[vfi]", start + sheet.read())
+                remedy = "Copy the table alone into a new workbook"
+                check_limit(path, n_cells, MAX_TABLE_CELLS, "cells", remedy)
 
 
 def _read_workbook(path: Path) -> Cells:

@@ -21,7 +21,6 @@ _CODE_HEADING = (
     r"(?i)y{2,4}|mm|dd|hh|ss|year|month|day|hour|min(ute)?|sec(ond)?|trigger|event|stim(ulus)?"
     r"|marker|code|trial|user"
 )
-_DATE = re.compile(r"(\d\d?|\d{4})/(\d\d?|\d{4})")
 _FEWEST_ROWS = 6
 _MOST_CLASSES = 10
 
@@ -45,16 +44,6 @@ class Column(NamedTuple):
         return all(self.cells) and len(set(self.cells)) == len(self.cells)
 
     @property
-    def may_be_dates(self) -> bool:
-        """Whether cells like 3/14 are headed as dates, run in order, or are not in lowest terms."""
-        if not all(map(_DATE.fullmatch, self.cells)):
-            return False
-        pairs = [tuple(map(int, cell.split("/"))) for cell in self.cells]
-        in_order = pairs in (sorted(pairs), sorted(pairs, key=lambda pair: pair[::-1]))
-        is_like = len(pairs) >= _FEWEST_ROWS and (in_order or any(gcd(*p) > 1 for p in pairs))
-        return is_like or bool(re.fullmatch(_TIME_HEADING, self.heading))
-
-    @property
     def has_few_codes(self) -> bool:
         """Whether it holds only 0, 1, 2 .. or 1, 2 .. or -1 and 1, each several times."""
         if not self.is_whole or np.abs(self.values).max() > len(self.values):
@@ -62,6 +51,20 @@ class Column(NamedTuple):
         codes = np.unique(self.values).tolist()
         in_a_row = codes[0] in (0, 1) and codes[-1] - codes[0] == len(codes) - 1
         return (in_a_row or codes == [-1, 1]) and 1 < len(codes) <= len(self.values) / 3
+
+
+def are_codes(cells: Sequence[str], heading: str = "") -> bool:
+    """Whether cells that are all like a/b may be dates, classes or 120/80, and not fractions.
+
+    The fractions of an exercise are small and in lowest terms, and do not run on in order.
+    """
+    if not all(re.fullmatch(r"\d{1,15}/\d{1,15}", cell) for cell in cells if cell):
+        return False
+    pairs = [tuple(map(int, cell.split("/"))) for cell in cells if cell]
+    are_simple = all(a < 32 and 1 < b <= 16 and gcd(a, b) == 1 for a, b in pairs)
+    in_order = len(pairs) >= _FEWEST_ROWS and pairs == sorted(set(pairs))
+    headings = CLASS_HEADING, _TIME_HEADING, _CODE_HEADING
+    return not are_simple or in_order or any(re.fullmatch(each, heading) for each in headings)
 
 
 def find_column(headings: Sequence[str], wanted: str, option: str, source: str) -> int:
@@ -148,8 +151,6 @@ def why_no_signal(columns: Sequence[Column]) -> list[str | None]:
 def _why_no_signal(column: Column) -> str | None:
     if column.is_text:
         return "text"
-    if column.may_be_dates:
-        return "time"
     steps = np.diff(column.values)
     if (
         re.fullmatch(_TIME_HEADING, column.heading)

@@ -1,4 +1,4 @@
-"""Finds images with identical pixels."""
+"""Finds the images that two sets, or two people, have in common."""
 
 from bisect import bisect_left
 from collections.abc import Iterator

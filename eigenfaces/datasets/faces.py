@@ -104,7 +104,7 @@ class FaceSet:
         if any(faults.values()):
             said = " ".join(f"{fault} {', '.join(its)}." for fault, its in faults.items() if its)
             raise DataError(
-                f"{said} A photo to learn from needs one main face, seen from the front. "
+                f"{said} Each of these photos needs one main face, seen from the front. "
                 f"Crop or replace these in {self.source}, or leave them out."
             )
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.datasets.cells import Cells, is_number
+from eigenfaces.datasets.columns import are_codes
 from eigenfaces.datasets.numerals import to_floats
 from eigenfaces.errors import DataError
 
@@ -124,6 +125,8 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
     has_names = not any(map(is_number, names))
     if has_names and not first[0]:  # The empty corner above the names of the rows.
         return True
+    if are_codes([first[at] for at in indices]) and "/" not in "".join(map("".join, below)):
+        return has_names or None  # They may be dates.
     top, rest = values[0], values[1:]
     steps = np.diff(values, axis=1)
     rises = bool((steps[0] > 0).all())

@@ -15,7 +15,7 @@ from eigenfaces.datasets.names import choose_people, folded, is_chinese, natural
 from eigenfaces.datasets.picking import pick_images
 from eigenfaces.datasets.request import BY_RUNS, Request
 from eigenfaces.datasets.tree import Tree
-from eigenfaces.errors import DataError, StrayError, first_few
+from eigenfaces.errors import DataError, NoLabelsError, StrayError, first_few
 
 
 def read_image_set(
@@ -44,7 +44,11 @@ def read_image_set(
         break
     from eigenfaces.datasets.advice import leave_out
 
-    raise DataError(f"{' '.join(causes)} Or {leave_out(list(strays), found)}.")
+    # In one flat folder, the cause may be only that the names were taken for people.
+    is_flat = len({name.rpartition("/")[0] for name in found}) == 1
+    raise (NoLabelsError if is_flat else DataError)(
+        f"{' '.join(causes)} Or {leave_out(list(strays), found)}."
+    )
 
 
 def _read(

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile, UnidentifiedImageError
 
-from eigenfaces.arrays import Pixels, fit
+from eigenfaces.arrays import Pixels, fit_to_size
 from eigenfaces.choices import Size
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS, check_set_size
 from eigenfaces.datasets.names import suffix_of
@@ -48,7 +48,7 @@ def read_pages(
                 check_set_size(name, len(numbers), image.width * image.height)
             grey_levels, bits = _grey_levels(image, name, least_bits)
             grey_levels = upright(grey_levels, image)
-            pages.append(fit(grey_levels, size) if size else grey_levels)
+            pages.append(fit_to_size(grey_levels, size) if size else grey_levels)
             depths += [bits] if bits else []
     if len(set(depths)) > 1:
         return read_pages(file, name, size, max(depths), least_side)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from eigenfaces.arrays import fit
+from eigenfaces.arrays import fit_to_size
 from eigenfaces.choices import Size, parse_label_pattern, parse_size
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.limits import MAX_FILES, check_limit, check_set_size
@@ -196,7 +196,7 @@ def _narrow(faces: FaceSet, request: Request) -> FaceSet:
         faces = replace(faces, images=images, finds=finds, reading=reading)
     elif request.size:
         check_set_size(faces.source, len(faces), request.size[0] * request.size[1])
-        images = np.array([fit(image, request.size) for image in faces.images])
+        images = np.array([fit_to_size(image, request.size) for image in faces.images])
         faces = replace(faces, images=images, reading=faces.reading._replace(resized=True))
     return faces
 

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from eigenfaces.arrays import fit
+from eigenfaces.arrays import fit_to_size
 from eigenfaces.datasets.images import has_image_signature, read_pages
 from eigenfaces.datasets.names import (
     EXCLUDED,
@@ -100,7 +100,7 @@ def _is_same_picture(tree: Tree, best: str, other: str) -> bool:
         return bool(np.abs(ones[0].astype(int) - others[0]).max() <= 2)
     height, width = min(ones[0].shape, others[0].shape)
     small = max(1, width // 4), max(1, height // 4)
-    one, another = (fit(pages[0], small).astype(float) for pages in (ones, others))
+    one, another = (fit_to_size(pages[0], small).astype(float) for pages in (ones, others))
     return bool(np.sqrt(np.square(one - another).mean()) <= 0.5 + 0.08 * ones[0].std())
 
 

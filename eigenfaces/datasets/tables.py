@@ -45,7 +45,7 @@ class Table(NamedTuple):
         """How the file was read, in words."""
         parts = [self.cells.form]
         parts += ["decimal comma"] if self.decimal_mark == "," else []
-        numbers = (self.columns[index].cells for index in self.data_columns)
+        numbers = (column.cells for column in self.columns if not column.is_text)
         parts += (
             ["a/b as a fraction"] if any(_FRACTION.search("\n".join(c)) for c in numbers) else []
         )
@@ -106,21 +106,25 @@ class Table(NamedTuple):
             if index == label:
                 continue
             if roles.names_the_rows(self.columns, index):
+                if (
+                    not self.columns[index].heading
+                    and is_number(self.columns[index].cells[0])
+                    and self.columns[index].is_text
+                ):
+                    raise self.doubt(index, "hold dates or codes", f"--ignore-column {index + 1}")
                 left_out[index] = "names the rows"
                 if re.fullmatch(_SUMMARY, last := self.columns[index].cells[-1]):
                     raise DataError(
                         f"Line {self.lines[-1]} of {self.source}, {last!r}, sums up the others and "
                         "is not a sample. Remove it, or put # before it."
                     )
-            elif self.columns[index].may_be_dates:
-                raise self.doubt(index, "hold dates", f"--ignore-column {index + 1}")
             elif roles.may_number_the_rows(self.columns, index):
                 raise self.doubt(index, "number the rows", f"--ignore-column {index + 1}")
         return self._replace(left_out=left_out)
 
     def doubt(self, index: int, role: str, option: str) -> DataError:
         return DataError(
-            f"In {self.source}, {self.describe(index)} may {role}, and measure nothing. "
+            f"In {self.source}, {self.describe(index)} may {role}, and not be a measurement. "
             f"If so, add {option}. If not, add --ignore-column none."
         )
 
@@ -132,6 +136,12 @@ class Table(NamedTuple):
         if not cell:
             at_top = ", or add --header if it is one" if not (row or self.top.header_line) else ""
             return DataError(f"{where} is empty. Fill it in, or remove the line{at_top}.")
+        if _FRACTION.match(cell):
+            return DataError(
+                f"{where} is {cell!r}, and that column may hold dates or codes. If it holds "
+                f"fractions, add --ignore-column none. If not, add --ignore-column {index + 1} "
+                f"or --label-column {index + 1}."
+            )
         if np.isnan(column.values).all():
             remedy = (
                 f"Add --ignore-column {index + 1} or, if it is the class, "
@@ -181,14 +191,14 @@ def table_of(
 
     bodies = [column[1:] for column in by_number.values()]
     mark = options.decimal or find_decimal_mark(bodies, cells.separator, cells.source)
-    columns = [
-        roles.Column(number, column[0], body, to_floats(body, mark))
-        for (number, column), body in zip(by_number.items(), bodies, strict=True)
-    ]
     ignored = [name for name in options.ignore_column if name.lower() != "none"]
-    table = Table(
-        cells, top, columns, lines, mark, {}, len(ignored) < len(options.ignore_column), transpose
-    )
+    keeps_all = len(ignored) < len(options.ignore_column)
+    columns = []
+    for (number, column), body in zip(by_number.items(), bodies, strict=True):
+        are_codes = not keeps_all and roles.are_codes(body, column[0])
+        values = np.full(len(body), np.nan) if are_codes else to_floats(body, mark)
+        columns.append(roles.Column(number, column[0], body, values))
+    table = Table(cells, top, columns, lines, mark, {}, keeps_all, transpose)
     indices = [table.find_column(name, "--ignore-column") for name in ignored]
     return table._replace(left_out=dict.fromkeys(indices, ""))
 

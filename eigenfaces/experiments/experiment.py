@@ -90,7 +90,7 @@ class Experiment(NamedTuple):
                 fitted.dims_within(recogniser.dims, recogniser.energy, or_fewer),
                 fitted.labels_,
                 fitted.width_ // fitted.dims_,
-                recogniser.dims is None,
+                or_fewer or recogniser.dims is None,
             )
             images = self.faces.images
             return [

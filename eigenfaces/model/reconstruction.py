@@ -1,6 +1,5 @@
 """A face rebuilt from more and more components."""
 
-import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from eigenfaces.choices import Dims, Energy
 from eigenfaces.datasets.duplicates import copies_between
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.dims import ten_steps_to
 from eigenfaces.errors import UsageError
 from eigenfaces.model.model import Model
 from eigenfaces.steps import name_of
@@ -50,9 +50,12 @@ def can_rebuild(model: Model) -> bool:
     return is_plain and not model.recogniser.features_.normalize
 
 
-def ten_steps_to(dims: int) -> list[int]:
-    """Return ten evenly spaced numbers of dimensions, or all if there are fewer."""
-    return sorted({math.ceil(step * dims / 10) for step in range(1, 11)})
+def check_can_rebuild(model: Model) -> None:
+    if not can_rebuild(model):
+        raise UsageError(
+            "Only eigenfaces of pixels add up to an image again. Leave out --features, "
+            "--normalize, --method and --preset, or use a model trained without them."
+        )
 
 
 def reconstruct(
@@ -62,11 +65,7 @@ def reconstruct(
 
     By default, from about ten numbers of dims, up to all that the model keeps.
     """
-    if not can_rebuild(model):
-        raise UsageError(
-            "Only eigenfaces of pixels add up to an image again. Leave out --features, "
-            "--normalize, --method and --preset, or use a model trained without them."
-        )
+    check_can_rebuild(model)
     if dims is None and energy is None:
         dims = ten_steps_to(model.dims)
     sweep = model.choose_dims(dims, energy)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from eigenfaces.dims import ten_steps_to
 from eigenfaces.errors import EigenfacesError
 from eigenfaces.experiments.analysis import Analysis, analyze_experiment, with_open_set
 from eigenfaces.experiments.evaluation import Evaluation, sweep
@@ -36,9 +37,13 @@ def study_of(
     experiment.check_one_size()
     faces, split = experiment.faces, experiment.splits[0]
     model = model or fit_model(experiment._replace(splits=[split]), recogniser)
+    most = model.choose_dims(recogniser.dims, recogniser.energy, or_fewer=True)[-1]
+    if most < model.dims:  # A saved model may keep more than are asked for.
+        model = replace(model, recogniser=model.recogniser.cut_to(most))
     # The model of an only split can be scored as it is, if it numbers the people alike.
     is_reusable = (
-        len(experiment.splits) == 1
+        not experiment.fitted
+        and len(experiment.splits) == 1
         and is_nested(model.recogniser.method_)
         and np.array_equal(model.gallery.person_numbers, faces.person_numbers[split.train])
     )
@@ -53,13 +58,12 @@ def study_of(
     if "open-set" in sections and len(faces.people) >= FEWEST_PEOPLE:
         with suppress(EigenfacesError):
             analysis = with_open_set(analysis)
-    if len(evaluation.scores) == 1 and model.recogniser.reduces_:
-        steps = recogniser.but(dims=reconstruction.ten_steps_to(evaluation.best.dims), energy=None)
+    if "rates" in sections and len(evaluation.scores) == 1 and model.recogniser.reduces_:
+        steps = recogniser.but(dims=ten_steps_to(evaluation.best.dims), energy=None)
         curve = described(sweep(scored, steps, or_fewer=True))
     if not reconstruction.can_rebuild(model):
         return Study(evaluation, curve, analysis, model, [], None)
 
-    most = model.choose_dims(recogniser.dims, recogniser.energy, or_fewer=True)[-1]
     dims = [*(count for count in _REBUILT_DIMS if count < most), most]
     tests = experiment.held_out
     shown = faces.select(slice(split.train[0], split.train[0] + 1)).followed_by(

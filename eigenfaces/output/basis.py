@@ -12,6 +12,7 @@ from eigenfaces.model.model import Model
 from eigenfaces.output.language import say
 from eigenfaces.output.plots import spectrum_plot, write_plot
 from eigenfaces.output.sheets import Tile, draw_sheet, wrapped, write_image
+from eigenfaces.output.text import energy_share
 from eigenfaces.steps import is_2dpca, is_ours
 
 EIGENFACE_FILES = r"eigenface-\d{3,}\.png|contact-sheet\.png|spectrum\.png"
@@ -39,7 +40,7 @@ def basis_tiles(model: Model, count: int) -> list[Tile]:
     tiles = [Tile(np.rint(mean).astype(np.uint8), say("mean"))]
     spectrum = model.recogniser.spectrum_
     for index, axis in enumerate(_as_images(model, min(count, model.dims), mean)):
-        share = f" ({model.eigenvalues[index] / spectrum.total:.2%})" if spectrum else ""
+        share = f" ({energy_share(model.eigenvalues[index] / spectrum.total)})" if spectrum else ""
         caption = f"{model.components[index]}{share}"
         tiles.append(Tile(_zero_as_mid_grey(axis).reshape(mean.shape), caption))
     return tiles

@@ -63,7 +63,7 @@ def comparison_printout(
         table = Table.of(rows, {corner, ""})
         notes = [
             f"p is that of the {test} against {first.name}; "
-            "below 0.05, the difference counts as real.",
+            "a difference is significant if p is below 0.05.",
             f"It is not adjusted for the number of recognisers.{picked}",
         ]
     document = conditions.document(first.evaluation, sets)

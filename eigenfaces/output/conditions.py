@@ -156,8 +156,11 @@ def recogniser_text(steps: Mapping[str, Step]) -> str:
 def classifier_text(classifier: Step) -> str:
     if name_of("classifier", classifier) != "nearest":
         return step_text(classifier)
-    by_columns = classifier.block > 1 and classifier.metric == "sqeuclidean"
-    metric = "the sum of the columns' distances" if by_columns else METRICS[classifier.metric]
+    metric = (
+        "the sum of the columns' distances"
+        if classifier.is_by_blocks
+        else METRICS[classifier.metric]
+    )
     if classifier.neighbors == 1:
         return say("nearest neighbour by {metric}", metric=say(metric))
     return say("vote of {n} neighbours by {metric}", n=classifier.neighbors, metric=say(metric))

@@ -32,7 +32,7 @@ def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout
     }
     table, notes = sweep_table(evaluation)
     method, textbook = map(conditions.recogniser_text, (evaluation.steps, Recogniser().steps()))
-    if method == textbook and not evaluation.experiment.fitted:
+    if method == textbook and evaluation.best.rate < 1 and not evaluation.experiment.fitted:
         notes.append(
             "This is the textbook recogniser. For far fewer errors, add --preset accurate."
         )
@@ -99,8 +99,7 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
         stride = _stride(len(scores))
         # Start where the rows shown get round numbers of dims.
         start = next((row for row in range(stride) if scores[row].dims % stride == 0), 0)
-        # A report's other sections are about the last row.
-        always = (best,) if for_terminal else (best, scores[-1])
+        always = best, scores[-1]  # Scores and reports are about the last row.
         shown = [s for row, s in enumerate(scores) if row % stride == start or s in always]
         if stride > 1:
             note = "Showing every {stride}th row and the best, {n} of {total}."

@@ -138,6 +138,7 @@ def projection_plot(model: Model) -> Figure:
     name_legend(figure, marks, names, "outside right center")
     first, second = (say("Component {n}", n=number) for number in model.components[:2])
     axes.set(xlabel=first, ylabel=second)
+    axes.locator_params(nbins=6)
     return figure
 
 

@@ -81,7 +81,8 @@ def confusion(analysis: Analysis) -> Numbers:
         for count, person, other in sorted(pairs, key=lambda pair: -pair[0])
     ]
     summary = say(
-        "Each row is a person, and each column is an answer. Cells with wrong answers: {n}.",
+        "Each row is a person, and each column is an answer. Cells off the diagonal that are not "
+        "zero: {n}.",
         n=len(pairs),
     )
     matrix = {"confusion": {"people": names, "counts": counts.tolist()}}
@@ -116,10 +117,7 @@ def cmc(analysis: Analysis) -> Numbers:
     rows = [{"rank": str(rank), "rate": f"{rate:.1%}"} for rank, rate in enumerate(rates[:10], 1)]
     worst = rates.index(1) + 1
     summary = say(
-        "The right person is always among the nearest {n}."
-        if worst > 1
-        else "The right person is always nearest.",
-        n=worst,
+        "In the worst case, the right person has rank {n} of {total}.", n=worst, total=len(rates)
     )
     summary += _note_on_votes(analysis)
     return Numbers(summary, Table.of(rows), records, {})
@@ -162,7 +160,7 @@ def _curve_numbers(curve: Curve, summary: str, key: str, heading: str) -> Number
     return Numbers(
         summary
         + say(
-            " The thresholds come from the test set, which has {n} false attempts.",
+            " The thresholds come from the test set. Attempts that should be rejected: {n}.",
             n=curve.n_impostors,
         ),
         Table.of(rows),

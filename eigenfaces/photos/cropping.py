@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from eigenfaces.arrays import Integers, Pixels, fit
+from eigenfaces.arrays import Integers, Pixels, fit_to_size
 from eigenfaces.choices import Size
 from eigenfaces.errors import UsageError, explaining
 
@@ -42,11 +42,11 @@ def crops_in(
         find = finder.predict if every else getattr(finder, "predict_large", finder.predict)
         faces = sorted((Face(*map(float, each)) for each in find(photo)), key=lambda f: -f.width)
     if not faces:
-        return [Crop(fit(photo, size), (0, 0, 0, 0), 0)]
+        return [Crop(fit_to_size(photo, size), (0, 0, 0, 0), 0)]
     image = Image.fromarray(photo)
     return [
         Crop(
-            fit(levelled(image, face, (_WIDTH, _HEIGHT), max(size)), size),
+            fit_to_size(levelled(image, face, (_WIDTH, _HEIGHT), max(size)), size),
             tuple(round(value * scale) for value in face[:4]),
             sum(other.width >= _LIKE_SIZE * face.width for other in faces) - 1,
         )

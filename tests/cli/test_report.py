@@ -61,11 +61,12 @@ def test_the_page_stands_alone_and_its_command_reproduces_it(cli, page):
         "--method 2dpca --dims 1",
         "--people s1,s2",
         "--neighbors 11",
+        "--classifier lrc --dims 12",
     ],
 )
 def test_other_experiments_are_reported(cli, tiny_folder, options):
     [*_, last] = cli.json("report", "--data", tiny_folder, *options.split())["results"]
-    assert f"right {last['correct']} of {last['total']}" in Path("report.html").read_text("utf-8")
+    assert f"{last['correct']} of {last['total']} tests" in Path("report.html").read_text("utf-8")
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on PATH")
@@ -110,8 +111,15 @@ def test_one_split_is_fitted_once(cli, monkeypatch):
     monkeypatch.setattr(eigenfaces.KL, "_fit", lambda *given: fitted.append(1) or fit(*given))
     cli("report", "--dims", 40, "--sections", "summary,spectrum,rates,reconstructions,mistakes")
     assert len(fitted) == 1
-    for expected in "right 177 of 200", "1 3058592.8 18.84%", "Wrong answers: 23", "82.89%":
+    for expected in "177 of 200 tests", "1 3058592.8 18.84%", "Wrong answers: 23", "82.89%":
         assert expected in words_of_the_report()
+
+
+def test_a_model_is_reported_at_the_dims_that_are_asked_for(cli):
+    cli("train", "--dims", 30)
+    cli("report", "--model", "model.npz", "--dims", 10, "--sections", "summary,basis,spectrum")
+    assert words_of_the_report().count("Keeping 10 dimensions keeps 62.02%") == 2
+    assert "and 10 components" in words_of_the_report()
 
 
 def test_captions_count_what_there_is(cli, orl):

@@ -61,6 +61,11 @@ def test_images_need_no_labels_and_25_make_a_square(cli, orl, save_images, name)
     assert len(is_blank) // 139 == 5
 
 
+def test_names_of_several_kinds_need_no_labels(cli, orl, save_images):
+    names = [("a{}.png", "face_{}.png", "{}_x.png")[n % 3].format(n) for n in range(30)]
+    assert cli.json("show-basis", "--data", save_images(orl.images[:30], names))["rank"] == 29
+
+
 def test_arrays_need_no_labels_but_fisherfaces_do(cli, orl):
     np.save("faces.npy", orl.images[:30])
     assert cli.json("show-basis", "--data", "faces.npy")["rank"] == 29

@@ -60,14 +60,32 @@ def test_encodings(encoding):
     assert_array_equal(read("身高体重表\n身高\t体重\n1.5\t-2\n3\t4000.25\n5\t6\n", encoding), ROWS)
 
 
-def test_dates_are_not_taken_for_fractions():
-    with pytest.raises(DataError, match="may hold dates"):
-        read("".join(f"1/{day},{day % 3}.5\n" for day in range(2, 9)))
-    with pytest.raises(DataError, match="may hold dates"):
-        read("date,x\n3/14,1\n3/1,7\n")
-    with pytest.raises(DataError, match="not a number"):
-        read("1/2 1\n1/0 2\n3 4")
-    assert read("1/2 1\n1/4 0\n3/4 2\n1/3 1\n2/3 5\n1/8 2")[:, 0].sum() == pytest.approx(2.625)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "".join(f"1/{day},{day % 3}.5\n" for day in range(2, 9)),
+        "date,x\n3/14,1\n3/5,7\n",
+        "x,pressure\n1,152/65\n7,120/80\n4,131/77\n",
+        "3/1 5\n3/2 4\n3/3 7\n",
+    ],
+)
+def test_dates_and_codes_are_not_taken_for_fractions(text):
+    with pytest.raises(DataError, match="may hold dates or codes"):
+        read(text)
+    assert read(text, ignore_column="none").shape[1] == 2
+
+
+def test_fractions_beside_other_cells_with_a_slash(cli):
+    assert read("1/2 1\n3/2 0\n1/4 2")[:, 0].tolist() == [0.5, 1.5, 0.25]
+    assert_array_equal(read("month,x\n2023/1,1/2\n2023/2,3\n2023/3,4"), [[0.5], [3], [4]])
+    assert_array_equal(read("city,1/22,1/23\nAa,1,2\nBb,3,4\nCc,5,0"), [[1, 2], [3, 4], [5, 0]])
+    with pytest.raises(DataError, match="may be a header"):
+        read("1/22,1/23\n1,2\n3,4")
+    Path("classes.csv").write_text("x,class\n1,1/3\n2,1/3\n7,2/3\n9,2/3\n")
+    assert cli.json("kl", "table", "classes.csv")["classes"] == ["1/3", "2/3"]
+    Path("matrix.txt").write_text("1/20 1/40\n1/40 1/20\n")
+    eigenvalues = cli.json("kl", "table", "matrix.txt", "--covariance")["eigenvalues"]
+    assert eigenvalues == pytest.approx([3 / 40, 1 / 40])
 
 
 def test_samples_in_columns():
@@ -235,6 +253,9 @@ def test_a_workbook_past_the_limit_is_refused_before_it_is_opened(monkeypatch):
     book.active["A1"] = book.active["XFD1000000"] = 1
     book.save("far.xlsx")
     calamine = pytest.importorskip("python_calamine", exc_type=ImportError)
+    book.active["XFD1000000"].value, book.active["XFD1000000"].style = None, "Good"
+    book.save("formatted.xlsx")
+    assert load_table("formatted.xlsx").tolist() == [[1]]
     monkeypatch.setattr(calamine, "CalamineWorkbook", None)
     with pytest.raises(DataError, match="limit of 30,000,000 cells"):
         load_table("far.xlsx")

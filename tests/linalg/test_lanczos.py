@@ -14,6 +14,7 @@ SPECTRA = {
     "flat": 1.0 * (PLACES > 0),
     "steep": 0.7 ** PLACES.clip(max=60),
     "of low rank": (PLACES <= 4) / PLACES,
+    "with a close pair at the cut": np.where(PLACES == 23, (1 - 1e-7) / 22**2, 1 / PLACES**2),
     "in threes": np.repeat(1 / PLACES, 3)[:SIDE],
     "repeated more often than a block is long": np.repeat(1 / PLACES, 12)[:SIDE],
 }

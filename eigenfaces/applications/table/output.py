@@ -131,7 +131,7 @@ def _textbook_steps(study: TableStudy, plain: TableKL) -> Iterator[tuple[str, Pa
         [f"  u{index} = {vector(axis)}" for index, axis in enumerate(plain.axes, 1)],
     )
     yield (
-        f"The KL matrix U, with the first {counted(study.dims, 'eigenvector')} as columns",
+        "The KL matrix U, whose columns are the eigenvectors that are kept",
         matrix_lines(kept.T),
     )
     if plain.mean is not None:
@@ -219,7 +219,7 @@ def class_paragraphs(
 
 
 def _count_text(counts: Record) -> str:
-    return f"{counts['correct']} of {counts['total']}, {counts['error_rate']:.1%} wrong"
+    return f"{counts['correct']} of {counts['total']} right, {counts['error_rate']:.1%} wrong"
 
 
 def _rounded(values: list[float]) -> str:

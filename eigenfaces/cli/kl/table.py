@@ -106,6 +106,7 @@ def table(
 
     how = TableOptions(**tables)
     if covariance:  # A matrix has no samples to name or classify, only a name for each row.
+        how = how._replace(ignore_column=[*how.ignore_column, "none"])
         [matrix] = [read_table(path, how, transpose=transpose, if_unclear=False) for path in paths]
         read = [matrix._replace(keeps_all=len(matrix.lines) == len(matrix.data_columns))]
     else:

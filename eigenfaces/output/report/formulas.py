@@ -41,7 +41,8 @@ _METHODS = {
     ),
     "lpp": (
         "After PCA, the axes a keep images that are joined in a graph close together. W holds the "
-        "weights of the graph, and the diagonal matrix D holds their sums.",
+        "weights of the graph, and the diagonal matrix D holds their sums. The smallest λ is best, "
+        "so this report gives 1 - λ/2 as the eigenvalue.",
         "X^T (D - W) X a = λ X^T D X a",
     ),
     "local": (
@@ -65,12 +66,28 @@ _METRICS = {
     "chi2": "Σ_j (y_j - g_j)^2 / (y_j + g_j)",
     "elastic": "1 - (1/R) Σ_r max_t max(0, cos(y_{r+t}, g_r))^2",
 }
+_KERNELS = {
+    "rbf": "exp(-\u03b3 ‖x - z‖^2)",
+    "poly": "(\u03b3 x^T z + 1)^{degree}",
+    "linear": "x^T z",
+}
+_CODED = (
+    "The training images are the columns of A. They and y are scaled to unit length. Ac and zc are "
+    "the parts of A and z that belong to person c, and a is the parameter alpha."
+)
 _CLASSIFIERS = {
-    "centroid": "argmin_c ‖y - m_c‖^2",
-    "lrc": "argmin_c ‖y - A_c (A_c^T A_c)^{-1} A_c^T y‖^2",
-    "crc": "z = (A^T A + aI)^{-1} A^T y,    argmin_c ‖y - A_c z_c‖ / ‖z_c‖",
-    "src": "z = argmin ½ ‖y - A z‖^2 + a ‖z‖_1,    argmin_c ‖y - A_c z_c‖",
-    "svm": "min ½ ‖w‖^2 + C Σ_i max(0, 1 - t_i (w^T g_i + b))",
+    "centroid": ("The training images of person c have the mean mc.", "argmin_c ‖y - m_c‖^2"),
+    "lrc": (
+        "The training images of person c are the columns of Ac.",
+        "argmin_c ‖y - A_c (A_c^T A_c)^{-1} A_c^T y‖^2",
+    ),
+    "crc": (_CODED, "z = (A^T A + aI)^{-1} A^T y,    argmin_c ‖y - A_c z_c‖ / ‖z_c‖"),
+    "src": (_CODED, "z = argmin ½ ‖y - A z‖^2 + a ‖z‖_1,    argmin_c ‖y - A_c z_c‖"),
+    "svm": (
+        "There is one machine for each pair of people. A training image g has t = 1 for one of "
+        "them, and t = -1 for the other. The person who wins most often is the answer.",
+        "min ½ ‖w‖^2 + C Σ_i max(0, 1 - t_i (w^T g_i + b))",
+    ),
 }
 
 
@@ -79,8 +96,8 @@ def method_parts(model: Model) -> Iterator[Part]:
     n_images = int((~model.enrolled).sum())
     n_features = np.size(features.transform(model.gallery.images[:1].astype(float)))
     yield say(
-        "Each image becomes a vector x of {size} values: {features}. There are N = {n} training "
-        "images.",
+        "The features are {features}, so each image becomes a vector x of {size:,} values. There "
+        "are N = {n} training images.",
         size=n_features,
         features=step_text(features),
         n=n_images,
@@ -95,16 +112,25 @@ def method_parts(model: Model) -> Iterator[Part]:
             yield _formula(formula)
     else:
         yield say("The vectors are reduced by {method}.", method=step_text(method))
+    if is_ours(method) and hasattr(method, "kernel"):
+        yield say(
+            "The kernel is given below. Its matrix is centred, which subtracts the mean."
+            if method.center
+            else "The kernel is given below."
+        )
+        yield _formula(f"k(x, z) = {_KERNELS[method.kernel]}")
+    if skip := model.recogniser.skip_:
+        yield say("The components that are kept begin with number {n}.", n=skip + 1)
     yield from _classifier(classifier)
     yield say("The recognition rate is the share of test images that are given the right name.")
 
 
 def _eigenfaces(method: Step, has_few_images: bool) -> Iterator[Part]:
     if method.center:
-        yield say("Their mean m is removed, and S is their scatter matrix.")
+        yield say("Their mean m is subtracted, and S is their covariance matrix.")
         yield _formula("m = (1/N) Σ_i x_i,    S = (1/N) Σ_i (x_i - m)(x_i - m)^T")
     else:
-        yield say("Their mean is kept in, so S is their autocorrelation matrix.")
+        yield say("Their mean is not subtracted, so S is their autocorrelation matrix.")
         yield _formula("S = (1/N) Σ_i x_i x_i^T")
     yield say("The eigenfaces are the unit eigenvectors u of S, with the largest eigenvalue first.")
     yield _formula("S u_j = λ_j u_j,    λ_1 ≥ λ_2 ≥ …")
@@ -128,23 +154,19 @@ def _classifier(classifier: Step) -> Iterator[Part]:
     name = name_of("classifier", classifier)
     if name == "nearest":
         yield say(
-            "A test image y is compared with each training image g, and is named by the {rule}.",
+            "A test image y is compared with each training image g. The rule is: {rule}.",
             rule=classifier_text(classifier),
         )
-        by_columns = classifier.block > 1 and classifier.metric == "sqeuclidean"
-        distance = "Σ_j ‖y_j - g_j‖" if by_columns else _METRICS[classifier.metric]
+        distance = "Σ_j ‖y_j - g_j‖" if classifier.is_by_blocks else _METRICS[classifier.metric]
         yield _formula(f"d(y, g) = {distance}")
+        if classifier.metric == "elastic":
+            yield say("The face has R regions r, and each may move by a small step t.")
         return
     yield say("A test image y is named by this classifier: {rule}.", rule=step_text(classifier))
     if is_ours(classifier):
-        yield _formula(_CLASSIFIERS[name])
-        yield say(
-            "The training images g are the columns of A. Those of person c form Ac, and have the "
-            "mean mc."
-            if name != "svm"
-            else "There is one such machine for each pair of people. A training image g has t = 1 "
-            "for one of them, and t = -1 for the other."
-        )
+        sentence, formula = _CLASSIFIERS[name]
+        yield say(sentence)
+        yield _formula(formula)
 
 
 def _formula(text: str) -> Formula:

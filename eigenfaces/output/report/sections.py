@@ -11,7 +11,7 @@ from eigenfaces.model.study import Study
 from eigenfaces.model.thresholds import FEWEST_PEOPLE
 from eigenfaces.output import conditions, plots, score_plots, scores
 from eigenfaces.output.basis import basis_tiles, has_image_axes
-from eigenfaces.output.evaluation import rate_cells, sweep_table
+from eigenfaces.output.evaluation import sweep_table
 from eigenfaces.output.language import say
 from eigenfaces.output.reconstruction import error_table, rebuilt_strips
 from eigenfaces.output.report.formulas import method_parts
@@ -62,8 +62,15 @@ def reason_to_leave_out(name: str, study: Study) -> str | None:
 def _summary(study: Study) -> Iterator[Part]:
     analysis, evaluation = study.analysis, study.evaluation
     score, best = analysis.evaluation.best, evaluation.best
-    cells = listed(f"{say(name)} {cell}" for name, cell in rate_cells(score).items())
-    points = [say("The result at {dims}: {cells}.", dims=_dims(score.dims), cells=cells)]
+    low, high = score.error_bar
+    spread = (
+        say(" The 95% confidence interval is {low:.1%} to {high:.1%}.", low=low, high=high)
+        if score.interval
+        else say(" The standard deviation of the splits is {std:.2%}.", std=score.std)
+    )
+    point = "With {dims}, {n} of {total} tests give the right name, so the rate is {rate:.1%}."
+    counts = {"n": score.correct, "total": score.total, "rate": score.rate}
+    points = [say(point, dims=_dims(score.dims), **counts) + spread]
     if best.rate > score.rate:
         point = (
             "The highest rate is {rate:.1%}, at {dims}. It was picked on the test set, so it is "
@@ -74,12 +81,16 @@ def _summary(study: Study) -> Iterator[Part]:
         points.append(_energy_held(score.dims, score.energy))
     if study.errors and study.errors.test is not None:
         dims = study.rebuilt[0].dims[-1]
-        point = (
+        split = evaluation.experiment.splits[0]
+        point = say(
             "Rebuilt from {dims}, a pixel has a mean squared error of {train:.2f} in the training "
-            "images, and of {test:.2f} in the test images."
+            "set, and of {test:.2f} in the test set ({images}).",
+            dims=_dims(dims),
+            train=study.errors.train[dims - 1],
+            test=study.errors.test[dims - 1],
+            images=counted(len(split.test), "image"),
         )
-        train, test = study.errors.train[dims - 1], study.errors.test[dims - 1]
-        points.append(say(point, dims=_dims(dims), train=train, test=test) + _of_first_split(study))
+        points.append(point + _of_first_split(study))
     points.append(scores.people(analysis).summary)
     if not reason_to_leave_out("roc", study):
         rate = analysis.verification().equal_error_rate
@@ -115,7 +126,7 @@ def _basis(study: Study) -> Iterator[Part]:
         if is_2dpca(model.recogniser.method_):
             caption += say(" Each picture is the part of the mean face along one axis.")
         elif not has_image_axes(model):
-            caption += say(" These axes are not images, so each shows how the pixels vary with it.")
+            caption += say(" Each picture shows how the pixels change along one axis.")
     yield Picture("basis", wrapped(tiles, _TILES_ACROSS), caption + _of_first_split(study))
 
 
@@ -123,6 +134,8 @@ def _spectrum(study: Study) -> Iterator[Part]:
     model, spectrum = study.model, study.model.spectrum
     yield _energy_held(model.dims, model.energy) + _of_first_split(study)
     caption = say("The eigenvalues, and the share of the energy in the leading components.")
+    if model.recogniser.skip_:
+        caption += say(" The plot and the table include the components that are skipped.")
     yield Picture("spectrum", plots.spectrum_plot(spectrum), caption)
     eigenvalues, energies = spectrum.eigenvalues, spectrum.energies()
     numbers = sorted({*range(1, 11), 20, 50, 100, model.components[-1]})
@@ -131,7 +144,7 @@ def _spectrum(study: Study) -> Iterator[Part]:
             {
                 "component": str(number),
                 "eigenvalue": _eigenvalue_text(eigenvalues[number - 1]),
-                "share": f"{eigenvalues[number - 1] / spectrum.total:.2%}",
+                "share": energy_share(eigenvalues[number - 1] / spectrum.total),
                 "cumulative energy": energy_share(energies[number - 1]),
             }
             for number in numbers
@@ -164,8 +177,9 @@ def _reconstructions(study: Study) -> Iterator[Part]:
     caption = say("Two faces, rebuilt from the eigenfaces. The RMS error is in grey levels.")
     yield Picture("reconstructions", rebuilt_strips(study.rebuilt, _TILES_ACROSS), caption)
     yield say(
-        "Over the training images, the mean squared error equals the sum of the eigenvalues that "
-        "are dropped. That rule does not hold for test images, which had no part in the basis."
+        "Over the training images, the mean squared error of a pixel equals the sum of the "
+        "dropped eigenvalues, divided by the number of pixels. That rule does not hold for "
+        "test images, which had no part in the basis."
     ) + _of_first_split(study)
     caption = say("The error of reconstruction against the number of dimensions.")
     yield Picture("errors", plots.error_plot(study.errors), caption)
@@ -204,7 +218,11 @@ def _answers(study: Study) -> Iterator[Part]:
             "and another image of the right person."
         )
         if len(tiles) < len(wrong):
-            caption += say(" Only {n} of the {total} are shown.", n=len(tiles), total=len(wrong))
+            caption += say(
+                " Only {n} of the {total} different pairs are shown.",
+                n=len(tiles),
+                total=len(wrong),
+            )
         yield Picture("wrong-answers", wrapped(tiles, 3), caption)
     yield numbers.table
 
