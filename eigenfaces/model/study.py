@@ -61,6 +61,8 @@ def study_of(
     if "rates" in sections and len(evaluation.scores) == 1 and model.recogniser.reduces_:
         steps = recogniser.but(dims=ten_steps_to(evaluation.best.dims), energy=None)
         curve = described(sweep(scored, steps, or_fewer=True))
+    if (last := analysis.evaluation.best).dims > curve.scores[-1].dims:  # The splits' ranks differ.
+        curve = replace(curve, scores=(*curve.scores, last))
     if not reconstruction.can_rebuild(model):
         return Study(evaluation, curve, analysis, model, [], None)
 
