@@ -52,7 +52,13 @@ def _read_mat(path: Path) -> Variables:
 
 def _read_hdf5(path: Path) -> Variables:
     """Read MATLAB's -v7.3, which stores every array with its axes in reverse order."""
-    import h5py
+    try:
+        import h5py
+    except ModuleNotFoundError as error:
+        raise DataError(
+            f"{path} is in MATLAB's -v7.3 format, which needs the package h5py. "
+            "Save it again with `save -v7`, or run: python -m pip install h5py"
+        ) from error
 
     n_bytes = 0
 

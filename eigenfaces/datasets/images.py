@@ -2,9 +2,11 @@
 
 import os
 import re
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import IO, Any
 
 import numpy as np
@@ -19,6 +21,9 @@ from eigenfaces.errors import DataError, explaining, stand_in, unreadable
 
 # Formats whose first bytes are distinct enough to go by, whatever a file is called.
 _SIGNED_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF", "WEBP", "JPEG2000", "SUN", "SGI")
+_HEIF_PACKAGE = (
+    "pi_heif" if sys.version_info < (3, 15) else "pillow_heif"
+)  # as pyproject.toml has it
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif")
 _SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _ORIENTATION = 254, 258, 262, 274
 
@@ -63,9 +68,7 @@ def opened_image(file: str | IO[bytes], name: str) -> Iterator[ImageFile.ImageFi
         try:
             image = Image.open(file)
         except UnidentifiedImageError:  # Pillow learns HEIC only now, as that takes time.
-            from pi_heif import register_heif_opener
-
-            register_heif_opener()
+            import_module(_HEIF_PACKAGE).register_heif_opener()
             image = Image.open(file)
         with image:
             image.filename = ""  # Or Pillow maps the file, which is slower than reading it.

@@ -1,6 +1,6 @@
+import sys
 from pathlib import Path
 
-import h5py
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -105,6 +105,7 @@ def test_images_counted_along_the_last_axis_are_not_cut_into_strips(tiny):
 
 @pytest.mark.parametrize("has_names", [False, True])
 def test_matlab_7_3(tiny, same_set, has_names):
+    h5py = pytest.importorskip("h5py", reason="it is not installed on Python 3.15")
     with h5py.File("faces.mat", "w", userblock_size=512) as file:
         file["fea"] = column_major(tiny.images).T
         for person in tiny.people:
@@ -143,3 +144,10 @@ def test_too_many_images_are_refused_before_they_are_unpacked(monkeypatch):
     monkeypatch.setattr("numpy.lib.format.read_array", None)
     with pytest.raises(DataError, match="limit of 200,000 images"):
         load_faces("many.npz", per_person=1)
+
+
+def test_without_h5py_a_v73_file_names_the_remedy(monkeypatch):
+    Path("faces.mat").write_bytes(bytes(512) + b"\x89HDF\r\n\x1a\n")
+    monkeypatch.setitem(sys.modules, "h5py", None)
+    with pytest.raises(DataError, match="save -v7"):
+        load_faces("faces.mat")
