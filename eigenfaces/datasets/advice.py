@@ -1,11 +1,10 @@
 """Remedies that are tried before they are offered."""
 
 import math
-import os
 import re
 from collections.abc import Sequence
 
-from eigenfaces.datasets.names import is_excluded, suffix_of
+from eigenfaces.datasets.names import is_excluded, shared_length, suffix_of
 from eigenfaces.errors import first_few
 
 _MOST_LISTED = 20
@@ -24,7 +23,7 @@ def exclude_advice(strays: Sequence[str], names: Sequence[str]) -> str:
 
     if len(globs) > 3:
         files = [name.rpartition("/")[2] for name in strays]
-        start = literal(os.path.commonprefix(files))  # noqa: RUF071 (letters, not folders)
+        start = literal(files[0][: shared_length(files)])
         for glob in f"{start}*", f"*/{start}*", f"*{suffix_of(strays[0])}":
             takes_all = all(is_excluded(name, [glob]) for name in strays)
             if takes_all and not any(is_excluded(name, [glob]) for name in kept):
