@@ -98,7 +98,7 @@ def print_table(title, cases, folder):
             best = max(theirs, key=theirs.get)
             print(f"| {name}, {case} | {ours:.1%} | {theirs[best]:.1%} | {best} |", flush=True)
             errors.append([1 - ours, 1 - theirs[best]])
-    print(f"| Summed errors, over OpenCV's | {np.divide(*np.sum(errors, axis=0)):.2f} | 1 | |")
+    print(f"| Total errors, divided by OpenCV's | {np.divide(*np.sum(errors, axis=0)):.2f} | 1 | |")
 
 
 def main(folder=None):

@@ -34,7 +34,10 @@ def measure_photos(folder):
         score = eigenfaces.evaluate(faces, split=f"first:{size}", preset="accurate").best
         print(f"first:{size} names {score.correct} of {score.total}")
 
-    print("| People known | Known named | Strangers let in | Worst gallery |\n|--:|--:|--:|--:|")
+    print(
+        "| People known | Known faces recognised | Strangers accepted | The same, in the worst "
+        "gallery |\n|--:|--:|--:|--:|"
+    )
     for size in 1, 2, 5, 12:
         counts = []
         for first in range(len(faces.people)):
@@ -55,7 +58,8 @@ def main():
         trials[f"{size}, 40 draws"] = [rng.permutation(faces.people)[:size] for _ in range(40)]
 
     print(
-        "| Recogniser | People known | Ceiling | Known named | Strangers let in | Worst gallery |"
+        "| Recogniser | People known | `--false-accept` | Known faces recognised | Strangers "
+        "accepted | The same, in the worst gallery |"
     )
     print("|---|---|---|---|---|---|")
     for preset in None, "accurate":
