@@ -80,7 +80,7 @@ def _solve(kernels: Floats, targets: Floats, C: float) -> tuple[Floats, Floats]:
     """Return each machine's dual weights t·a, and its offset b.
 
     Once it is known which samples lie on the margin, these solve a linear system. So guess, solve
-    all the machines at once, and mend the guess until it holds. LIBSVM takes any that are left.
+    all the machines at once, and correct the guess until it holds. LIBSVM takes any that are left.
     """
     n_machines, size = targets.shape
     weights, offsets, waiting = np.zeros(targets.shape), np.zeros(n_machines), np.arange(n_machines)

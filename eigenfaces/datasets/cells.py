@@ -152,7 +152,7 @@ def _find_separator(lines: list[str], decimal: str | None) -> str:
     lines = [line for line in lines if re.search(rf"\d|{SUFFIX}", line)]
     for mark in list(SEPARATORS)[:-1]:
         rows = [list(filter(None, split_line(line, mark))) for line in lines]
-        parted = [
+        separated = [
             row
             for row in rows
             if len(row) > 1 and any(_is_value(c) or is_list_of_pixels(c) for c in row)
@@ -161,7 +161,7 @@ def _find_separator(lines: list[str], decimal: str | None) -> str:
             any(map(_is_value, split_line(line, " "))) for line in lines if mark not in line
         )
         n_stuck = sum(any(_is_stuck(cell, mark, len(row)) for cell in row) for row in rows)
-        if len(parted) < max(as_spaces, 1) or n_stuck > (0 if mark == "\t" else len(rows) / 3):
+        if len(separated) < max(as_spaces, 1) or n_stuck > (0 if mark == "\t" else len(rows) / 3):
             continue
         if mark == "," and _is_one_column(lines, decimal):
             continue

@@ -62,7 +62,7 @@ def _pixels(image: Pixels, share: float, draw: RandomState) -> Floats:
 
 
 def _block(image: Pixels, share: float, draw: RandomState) -> Floats:
-    """Hide a rectangle of the image's own proportions behind an 8x8 pattern of random greys."""
+    """Hide a rectangle of the image's own proportions behind 8x8 random grey levels."""
     height, width = (round(side * share**0.5) for side in image.shape)
     top, left = (draw.random_sample(2) * (np.subtract(image.shape, (height, width)) + 1)).astype(
         int
