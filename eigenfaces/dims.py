@@ -133,7 +133,7 @@ def _limit(method: Step, available: int) -> str:
     rank, skip = len(method.spectrum_.eigenvalues), skip_of(method)
     if not rank:
         raise DataError("The training images are all the same. Train on at least two that differ.")
-    is_plain = name_of("method", method) == "eigenfaces"
+    is_plain = method.title == "eigenfaces"
     has = "the training images have rank" if is_plain else f"{method.title} here has rank"
     if skip >= rank:
         raise DataError(f"--skip {skip} leaves nothing: {has} {rank}. Use {rank - 1} or less.")

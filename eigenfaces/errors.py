@@ -30,10 +30,10 @@ class StrayError(DataError):
         self.names = names
 
 
-def first_few(names: Sequence[str], limit: int = 3) -> str:
-    """Shorten a list of names to fit a one-line message."""
-    shown = ", ".join(names[:limit])
-    return shown if len(names) <= limit else f"{shown} and {len(names) - limit} more"
+def first_few(names: Sequence[str], limit: int = 3, say: Callable[..., str] = str.format) -> str:
+    """Shorten a list of names to fit a one-line message. `say` may translate the words between."""
+    shown, n_more = say(", ").join(names[:limit]), len(names) - limit
+    return say("{names} and {n} more", names=shown, n=n_more) if n_more > 0 else shown
 
 
 @contextmanager

@@ -10,11 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenfaces.arrays import finite_floats
-from eigenfaces.choices import (
-    PRESETS,
-    check_choice,
-    is_auto,
-)
+from eigenfaces.choices import PRESETS, check_choice, is_auto
 from eigenfaces.classifiers.nearest import NearestNeighbour
 from eigenfaces.dims import (
     choose_dims,

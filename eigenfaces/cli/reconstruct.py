@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -73,12 +72,9 @@ def reconstruct(
 
     reconstruction.check_can_rebuild(model)
     chosen = [_read(photo, model, unseen, data["detect"]) for photo in photos]
-    chosen = chosen or [model.gallery.select(slice(1)), unseen.select(slice(1))]
+    first, *rest = chosen or [model.gallery.select(slice(1)), unseen.select(slice(1))]
     results = reconstruction.reconstruct(
-        model,
-        reduce(lambda some, more: some.followed_by(more), chosen),
-        dims=keywords["dims"],
-        energy=keywords["energy"],
+        model, first.followed_by(*rest), dims=keywords["dims"], energy=keywords["energy"]
     )
     curve = reconstruction.error_curve(model, unseen)
     names = [result.file for result in results]

@@ -3,11 +3,10 @@
 import csv
 import re
 import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from eigenfaces.datasets.encoding import find_encoding
 from eigenfaces.datasets.limits import MAX_TABLE_BYTES, MAX_TABLE_CELLS, check_limit
@@ -213,8 +212,13 @@ def _without_comments(rows: Rows) -> Rows:
     return {number: row for number, row in rows.items() if number not in marked or is_data(row)}
 
 
-def _check_workbook(path: Path, book: zipfile.ZipFile) -> None:
+def _check_workbook(path: Path, file: IO[bytes]) -> None:
     """A sheet is read with every empty cell up to its farthest value."""
+    import zipfile
+
+    if not zipfile.is_zipfile(file):
+        return
+    book = zipfile.ZipFile(file)
 
     def area(pattern: bytes, text: bytes) -> int:
         width = height = 0
@@ -244,8 +248,7 @@ def _read_workbook(path: Path) -> Cells:
     damaged = f"{path} is cut off or damaged, or needs a password. Save it again as .xlsx or CSV."
     with explaining(lambda _: damaged), path.open("rb") as file, warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        if zipfile.is_zipfile(file):
-            _check_workbook(path, zipfile.ZipFile(file))
+        _check_workbook(path, file)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
         for name in book.sheet_names:

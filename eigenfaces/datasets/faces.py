@@ -122,15 +122,15 @@ class FaceSet:
         names = np.array([portable(name, 2) for name in self.names.astype(str).tolist()])
         return replace(self, names=names, source=portable(str(self.source)))
 
-    def followed_by(self, others: "FaceSet") -> "FaceSet":
+    def followed_by(self, *others: "FaceSet") -> "FaceSet":
+        sets = self, *others
+        has_finds = any(each.finds is not None for each in sets)
         return replace(
             self,
-            images=np.concatenate([self.images, others.images]),
-            labels=np.concatenate([self.labels, others.labels]),
-            names=np.concatenate([self.names, others.names]),
-            finds=None
-            if self.finds is None and others.finds is None
-            else np.concatenate([self._finds(), others._finds()]),
+            images=np.concatenate([each.images for each in sets]),
+            labels=np.concatenate([each.labels for each in sets]),
+            names=np.concatenate([each.names for each in sets]),
+            finds=np.concatenate([each._finds() for each in sets]) if has_finds else None,
         )
 
     def _finds(self) -> Integers:

@@ -21,9 +21,8 @@ from eigenfaces.errors import DataError, explaining, stand_in, unreadable
 
 # Formats whose first bytes are distinct enough to go by, whatever a file is called.
 _SIGNED_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF", "WEBP", "JPEG2000", "SUN", "SGI")
-_HEIF_PACKAGE = (
-    "pi_heif" if sys.version_info < (3, 15) else "pillow_heif"
-)  # as pyproject.toml has it
+# The one that pyproject.toml installs.
+_HEIF_PACKAGE = "pi_heif" if sys.version_info < (3, 15) else "pillow_heif"
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif")
 _SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _ORIENTATION = 254, 258, 262, 274
 
@@ -93,8 +92,6 @@ def upright(values: NDArray[Any], image: Image.Image) -> NDArray[Any]:
 
     Pillow's exif_transpose would write all the tags again, and fails on any of the wrong type.
     """
-    if image.format == "PPM":  # It has no EXIF, and asking takes a fifth of the time to read it.
-        return values
     orientation = 1
     with suppress(Exception):
         tag = image.getexif().get(_ORIENTATION, 1)

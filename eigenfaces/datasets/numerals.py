@@ -89,7 +89,7 @@ def _shows_decimal(mark: str, text: str) -> bool:
 
 
 def _plain(cell: str, mark: str) -> str:
-    if re.fullmatch(FRACTION, cell):
+    if "/" in cell and re.fullmatch(FRACTION, cell):
         return str(truediv(*map(int, cell.split("/"))))
     thousands = _OTHER[mark]
     if thousands in cell and re.fullmatch(_grouped(thousands), cell):

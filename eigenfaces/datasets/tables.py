@@ -45,10 +45,9 @@ class Table(NamedTuple):
         """How the file was read, in words."""
         parts = [self.cells.form]
         parts += ["decimal comma"] if self.decimal_mark == "," else []
-        numbers = (column.cells for column in self.columns if not column.is_text)
-        parts += (
-            ["a/b as a fraction"] if any(_FRACTION.search("\n".join(c)) for c in numbers) else []
-        )
+        texts = ("\n".join(column.cells) for column in self.columns if not column.is_text)
+        if any("/" in text and _FRACTION.search(text) for text in texts):
+            parts.append("a/b as a fraction")
         line = self.top.header_line
         parts.append(f"header on line {line}" if line else "no header")
         if self.top.titles:

@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.choices import (
-    is_auto,
-)
+from eigenfaces.choices import is_auto
 from eigenfaces.errors import UsageError
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.evaluation import Evaluation, Score, sweep

@@ -63,7 +63,8 @@ def study_of(
         curve = described(sweep(scored, steps, or_fewer=True))
     if (last := analysis.evaluation.best).dims > curve.scores[-1].dims:  # The splits' ranks differ.
         curve = replace(curve, scores=(*curve.scores, last))
-    if not reconstruction.can_rebuild(model):
+    is_shown = "summary" in sections or "reconstructions" in sections
+    if not (is_shown and reconstruction.can_rebuild(model)):
         return Study(evaluation, curve, analysis, model, [], None)
 
     dims = [*(count for count in _REBUILT_DIMS if count < most), most]

@@ -4,7 +4,7 @@ Distances among the images that a basis was fitted to say little about a strange
 is fitted again with some people left out, and they play the strangers.
 """
 
-from functools import cache
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -28,6 +28,8 @@ _FOLDS = 10
 _MOST_FITTED = 400
 _ENOUGH_OUTSIDERS = 200
 _MOST_STRANGERS = 1000
+
+_Trial = tuple[int, float, float]  # an image's person, and its distances to others and to them
 
 
 class Thresholds(NamedTuple):
@@ -76,41 +78,45 @@ def calibrate(recogniser: Recogniser, gallery: FaceSet, enrolled: Mask) -> Thres
     is_elastic = getattr(recogniser.classifier_, "metric", "") == "elastic"
     # With few trained people there is little to leave out, and the elastic distance can do without.
     refits = len(fitted) and not (is_elastic and len(set(people[fitted])) < FEWEST_PEOPLE)
-    shares = refits and not is_large
-    fits = SharedFits(again, gallery, [np.isin(everyone, fitted)]) if shares else None
 
-    @cache
-    def one_fit() -> tuple[Recogniser, Samples]:
-        if refits:
-            without = again.but().fit(gallery.images[fitted], people[fitted], or_fewer=True)
-            return without, without.project(gallery.images)
-        # With every image as a person of its own, nothing is learned about anyone.
-        plain = again.but().fit(gallery.images, everyone, or_fewer=True)
-        return plain, plain.points_
-
-    def to_nearest(fold: int) -> list[tuple[int, float, float]]:
-        """Return each of the fold's images' person, and its distances to others and to them."""
-        in_fold = people % _FOLDS == fold
-        left_out = strangers[in_fold[strangers]] if fits else strangers[fold::_FOLDS]
-        kept = fitted[~in_fold[fitted]]
-        if not len(left_out) or not (len(kept) if fits else refits or is_elastic):
-            return []
-        try:
-            without, points = fits.fit(kept, everyone, or_fewer=True) if fits else one_fit()
-        except DataError:  # The people kept are too few to fit.
-            return []
+    def to_nearest(nearest: NearestNeighbour, points: Samples, left_out: Integers) -> list[_Trial]:
         # The whole gallery is searched, as a stranger finds a nearer face among more.
-        to_gallery = without.with_gallery(points, people).nearest().distances(points[left_out])
+        to_gallery = nearest.distances(points[left_out])
         to_gallery[range(len(left_out)), left_out] = np.inf
         is_own = people[left_out, None] == people
         others, own = (np.where(each, np.inf, to_gallery).min(axis=1) for each in (is_own, ~is_own))
         return list(zip(people[left_out].tolist(), others.tolist(), own.tolist(), strict=True))
 
-    folds = (
-        fits.do_each(to_nearest, range(_FOLDS), "Calibrating")
-        if fits
-        else map(to_nearest, track(range(_FOLDS), "Calibrating"))
-    )
+    def without_fold(fits: SharedFits, fold: int) -> list[_Trial]:
+        in_fold = people % _FOLDS == fold
+        left_out, kept = strangers[in_fold[strangers]], fitted[~in_fold[fitted]]
+        if not (len(left_out) and len(kept)):
+            return []
+        try:
+            without, points = fits.fit(kept, everyone, or_fewer=True)
+        except DataError:  # The people kept are too few to fit.
+            return []
+        return to_nearest(without.with_gallery(points, people).nearest(), points, left_out)
+
+    def by_one_fit() -> list[list[_Trial]]:
+        try:
+            if refits:
+                without = again.but().fit(gallery.images[fitted], people[fitted], or_fewer=True)
+                points = without.project(gallery.images)
+            else:  # With every image as a person of its own, nothing is learned about anyone.
+                without = again.but().fit(gallery.images, everyone, or_fewer=True)
+                points = without.points_
+        except DataError:
+            return []
+        nearest = without.with_gallery(points, people).nearest()
+        parts = [strangers[start::_FOLDS] for start in range(min(_FOLDS, len(strangers)))]
+        return [to_nearest(nearest, points, part) for part in track(parts, "Calibrating")]
+
+    if refits and not is_large:
+        fits = SharedFits(again, gallery, [np.isin(everyone, fitted)])
+        folds = fits.do_each(partial(without_fold, fits), range(_FOLDS), "Calibrating")
+    else:
+        folds = by_one_fit() if refits or is_elastic else []
     tried, others, own = np.reshape([row for fold in folds for row in fold], (-1, 3)).T
     faces = np.concatenate([fitted, np.flatnonzero(enrolled)])
     n_people = len(set(tried[others < np.inf]))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from eigenfaces.choices import CORRUPTIONS, METRICS, is_auto
 from eigenfaces.datasets.duplicates import people_sharing_images
 from eigenfaces.datasets.faces import BUILT_IN
 from eigenfaces.datasets.request import BY_RUNS
+from eigenfaces.errors import first_few
 from eigenfaces.estimator import defaults_of
 from eigenfaces.output.language import say
 from eigenfaces.output.text import counted, listed
@@ -51,14 +52,9 @@ def shared_images(faces: FaceSet) -> dict[str, str]:
     """The caveat, if there is need of one, that identical pixels carry different names."""
     if not (groups := people_sharing_images(faces)):
         return {}
-    people = first_few([" = ".join(group) for group in groups], 6)
+    people = first_few([" = ".join(group) for group in groups], 6, say)
     caveat = "identical images carry different people's names ({people}), which limits the rate"
     return {"Same image": say(caveat, people=people)}
-
-
-def first_few(names: Sequence[str], limit: int = 3) -> str:
-    shown, n_more = listed(names[:limit]), len(names) - limit
-    return say("{names} and {n} more", names=shown, n=n_more) if n_more > 0 else shown
 
 
 def size_text(size: float) -> str:
@@ -217,7 +213,7 @@ def faceless_tests(experiment: Experiment) -> list[str]:
 def caveats(evaluation: Evaluation) -> dict[str, str]:
     """What must be said wherever the rates are given."""
     experiment, strangers = evaluation.experiment, evaluation.experiment.strangers
-    names = first_few(strangers.people) if strangers else ""
+    names = first_few(strangers.people, say=say) if strangers else ""
     left_out = {
         "{images} that the model was trained on": experiment.left_out_trained,
         "{images} of people it does not know ({names})": len(strangers or ()),

@@ -1,4 +1,4 @@
-"""Find the KL components of the bands of a scene. Each pixel is a sample, each band a feature.
+"""The KL transform across the bands of a scene. Each pixel is a sample, each band a feature.
 
 A scene is worked through a few lines at a time, and is never widened to floats as a whole.
 """
