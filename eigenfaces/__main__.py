@@ -11,6 +11,8 @@ def main() -> None:
     gc.set_threshold(200_000)
     # Idle OpenBLAS threads spin for 2**26 cycles, and slow down the Python that runs meanwhile.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    # Jupyter names its own backend, which may not be installed beside us. We only write files.
+    os.environ["MPLBACKEND"] = "agg"
     try:
         from eigenfaces.cli.app import run
 

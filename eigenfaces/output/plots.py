@@ -1,8 +1,7 @@
 """Plots, drawn without pyplot so that no window or global state is involved."""
 
-import warnings
 from collections.abc import Mapping, Sequence
-from typing import BinaryIO, Literal
+from typing import Any, BinaryIO, Literal
 
 import matplotlib
 import numpy as np
@@ -24,6 +23,7 @@ from eigenfaces.output.conditions import size_text
 from eigenfaces.output.language import say
 from eigenfaces.output.sheets import drawable
 from eigenfaces.output.text import printable
+from eigenfaces.process import no_warnings
 from eigenfaces.spectrum import Spectrum
 
 BLUE, ORANGE = "#1f5fa8", "#c8551b"
@@ -158,8 +158,11 @@ def error_plot(curve: ErrorCurve) -> Figure:
 
 
 def write_plot(figure: Figure, picture_format: str, file: BinaryIO, mark: str = "") -> None:
+    texts = figure.findobj(Text)
+    for text in texts:  # Whatever the user's settings say, a name is text and never TeX.
+        text.set_usetex(False)
     # An SVG keeps its text as text, for the viewer to find a font. Here a font only measures it.
-    chinese = [text for text in figure.findobj(Text) if is_chinese(text.get_text())]
+    chinese = [text for text in texts if is_chinese(text.get_text())]
     for text in chinese:
         text.set_fontproperties(
             FontProperties(fname=drawable(text.get_text())[1], size=text.get_fontsize())
@@ -169,13 +172,8 @@ def write_plot(figure: Figure, picture_format: str, file: BinaryIO, mark: str = 
     # With no date and no random ids in it, the same result gives the same file.
     metadata: dict[str, str | None] = {"Software" if picture_format == "png" else "Creator": mark}
     metadata |= {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(picture_format, {})
-    with (
-        matplotlib.rc_context(
-            {"svg.hashsalt": "eigenfaces", "svg.fonttype": "none", "pdf.fonttype": font_type}
-        ),
-        warnings.catch_warnings(),
-    ):
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
+    settings: Any = {"svg.hashsalt": "eigenfaces", "svg.fonttype": "none", "text.usetex": False}
+    with matplotlib.rc_context(settings | {"pdf.fonttype": font_type}), no_warnings:
         figure.savefig(file, format=picture_format, dpi=150, metadata=metadata)
 
 
