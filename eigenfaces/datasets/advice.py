@@ -54,11 +54,12 @@ def shapes_for(n_pixels: int) -> list[str]:
 def per_person_advice(*counts: int) -> str:
     """Offer a --per-person that divides one of the counts of images, and leaves several people."""
     fitting = {n for count in counts for n in range(2, count // 2 + 1) if count % n == 0}
+    one_each = "If each image is another person, use --per-person 1."
     if not fitting:
-        return f"No --per-person divides {counts[0]} images evenly."
+        return one_each
     best, *others = sorted(fitting, key=lambda n: abs(math.log(n / 10)))[:4]
     also = f" ({', '.join(map(str, sorted(others)))} would fit too)" if others else ""
-    return f"If every {best} in a row are one person, add --per-person {best}{also}."
+    return f"If every {best} in a row are one person, use --per-person {best}{also}. {one_each}"
 
 
 def literal(name: str) -> str:

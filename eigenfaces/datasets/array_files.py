@@ -2,7 +2,7 @@
 
 import math
 import re
-import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from eigenfaces.datasets.limits import MAX_UNPACKED_BYTES, check_limit, check_set_size
 from eigenfaces.errors import DataError, explaining, stand_in
+from eigenfaces.process import no_warnings
 
 Variables = dict[str, NDArray[Any]]
 
@@ -20,11 +21,29 @@ _HDF5 = b"\x89HDF\r\n\x1a\n"
 
 
 def read_variables(path: Path) -> Variables:
-    """Return the arrays by their lower-case names, without axes of length 1."""
-    with explaining(lambda _: stand_in(path) or _damaged(path)), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    """Return the arrays by their names, without axes of length 1."""
+    with explaining(lambda _: stand_in(path) or _damaged(path)), no_warnings:
         variables = _read_mat(path) if path.suffix.lower() == ".mat" else _read_numpy(path)
-        return {key.lower(): np.squeeze(value) for key, value in variables.items()}
+        return {key: np.squeeze(_as_array(value)) for key, value in variables.items()}
+
+
+def find_variable(variables: Variables, names: Iterable[str], path: Path) -> str | None:
+    """Return the key of the first of the names that is there, in any letter case."""
+    for name in names:
+        keys = [key for key in variables if key.lower() == name]
+        if len(keys) > 1:
+            raise DataError(
+                f"{path} has both {' and '.join(keys)}, and either may be meant. "
+                "Save it with only one of them."
+            )
+        if keys:
+            return keys[0]
+    return None
+
+
+def _as_array(value: Any) -> Any:
+    """A cell array's items need not be of one shape."""
+    return np.fromiter(value, object) if isinstance(value, list) else value
 
 
 def _damaged(path: Path) -> str:

@@ -2,14 +2,13 @@
 
 import csv
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from eigenfaces.datasets.encoding import find_encoding
-from eigenfaces.datasets.limits import MAX_TABLE_BYTES, MAX_TABLE_CELLS, check_limit
+from eigenfaces.datasets.limits import MAX_TABLE_BYTES, check_limit
 from eigenfaces.errors import DataError, explaining, stand_in, unreadable
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -23,8 +22,8 @@ FRACTION = r"[+-]?(0|[1-9]\d{0,14})/[1-9]\d{0,14}"
 _NUMBER = re.compile(
     rf"[+-]?(\d+([.,]\d+|{THOUSANDS_GAP}\d+)*\.?|[.,]\d+)([eE][+-]?\d+)?|{FRACTION}"
 )
-# But not a spreadsheet's #N/A, #DIV/0! or ####, which stand where a number should.
-_COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?]|#{2,}$)[#%]")
+SPREADSHEET_ERROR = r"#N/A|#[A-Z/0]+[!?]|#{2,}$"  # It stands where a number should.
+_COMMENT = re.compile(rf"(?!{SPREADSHEET_ERROR})[#%]")
 # The full-width digits and punctuation of a Chinese keyboard, letter for letter.
 _AS_ASCII = {code + 0xFEE0: code for code in range(33, 127)} | {0x3000: 32, 0x2212: 45}
 _LETTERS_TO_JUDGE = 50_000
@@ -212,54 +211,11 @@ def _without_comments(rows: Rows) -> Rows:
     return {number: row for number, row in rows.items() if number not in marked or is_data(row)}
 
 
-def _check_workbook(path: Path, file: IO[bytes]) -> None:
-    """A sheet is read with every empty cell up to its farthest value."""
-    import zipfile
-
-    if not zipfile.is_zipfile(file):
-        return
-    book = zipfile.ZipFile(file)
-
-    def area(pattern: bytes, text: bytes) -> int:
-        width = height = 0
-        for cell in re.finditer(pattern, text):
-            column = sum(26**at * (letter - 64) for at, letter in enumerate(cell[1][::-1]))
-            width, height = max(width, column), max(height, int(cell[2]))
-        return width * height
-
-    n_bytes = sum(member.file_size for member in book.infolist())
-    check_limit(path, n_bytes, 5 * MAX_TABLE_BYTES, "bytes unpacked", "Use a part")
-    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, book.namelist()):
-        with book.open(name) as sheet:
-            start, place = sheet.read(4096), rb'([A-Z]{1,3})(\d{1,9})"'
-            # The size that a sheet states includes cells that are only formatted.
-            if area(rb'<dimension ref="\w+:' + place, start) > MAX_TABLE_CELLS:
-                n_cells = area(rb'<c r="' + place + rb"[^<>/]*><[vfi]", start + sheet.read())
-                remedy = "Copy the table alone into a new workbook"
-                check_limit(path, n_cells, MAX_TABLE_CELLS, "cells", remedy)
-
-
 def _read_workbook(path: Path) -> Cells:
-    from python_calamine import CalamineWorkbook
+    from eigenfaces.datasets.workbooks import visible_sheets
 
-    def as_text(cell: object) -> str:
-        return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
-
-    damaged = f"{path} is cut off or damaged, or needs a password. Save it again as .xlsx or CSV."
-    with explaining(lambda _: damaged), path.open("rb") as file, warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        _check_workbook(path, file)
-        file.seek(0)
-        book = CalamineWorkbook.from_filelike(file)
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name)
-            check_limit(path, sheet.height * sheet.width, MAX_TABLE_CELLS, "cells", "Use a part")
-            rows = {
-                number: [plain(as_text(cell)) for cell in row]
-                for number, row in enumerate(sheet.to_python(skip_empty_area=False), 1)
-                if any(cell != "" for cell in row)
-            }
-            if any(_is_value(cell) for row in rows.values() for cell in row):
-                some = f" of {len(book.sheet_names)}" if len(book.sheet_names) > 1 else ""
-                return Cells(str(path), _without_comments(rows), f"the sheet {name!r}{some}")
+    for title, lines in visible_sheets(path):
+        rows = {number: list(map(plain, row)) for number, row in enumerate(lines, 1) if any(row)}
+        if any(_is_value(cell) for row in rows.values() for cell in row):
+            return Cells(str(path), _without_comments(rows), title)
     return Cells(str(path), {}, "an empty workbook")

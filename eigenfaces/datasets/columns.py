@@ -1,8 +1,8 @@
 """Tells the columns that measure something from those that name, time or classify the rows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,11 @@ _TIME_HEADING = r"(?i)(time(stamp)?|date(time)?|sample)([ _(\[/]\D*)?|.*(时间|
 _CODE_HEADING = (
     r"(?i)y{2,4}|mm|dd|hh|ss|year|month|day|hour|min(ute)?|sec(ond)?|trigger|event|stim(ulus)?"
     r"|marker|code|trial|user"
+)
+_SUMMARY = (
+    r"((grand |sub ?)?totals?|sums?|means?|average|avg|median|variance|m(ax|in)imum|s\.?d"
+    r"|st(an)?d(ard)?[ ._]*(dev(iation)?)?|[合总小]计|总[和分]|(平均|最[大小高低])[值分数]?|均值"
+    r"|中位数|标准差|方差)\W*"
 )
 _FEWEST_ROWS = 6
 _MOST_CLASSES = 10
@@ -53,18 +58,25 @@ class Column(NamedTuple):
         return (in_a_row or codes == [-1, 1]) and 1 < len(codes) <= len(self.values) / 3
 
 
-def are_codes(cells: Sequence[str], heading: str = "") -> bool:
-    """Whether cells that are all like a/b may be dates, classes or 120/80, and not fractions.
+def are_codes(cells: Sequence[str]) -> bool:
+    """Whether all are like a/b, and so may be dates, classes or 120/80 as well as fractions."""
+    return all(re.fullmatch(r"\d{1,15}/\d{1,15}", cell) for cell in cells if cell)
 
-    The fractions of an exercise are small and in lowest terms, and do not run on in order.
-    """
-    if not all(re.fullmatch(r"\d{1,15}/\d{1,15}", cell) for cell in cells if cell):
-        return False
-    pairs = [tuple(map(int, cell.split("/"))) for cell in cells if cell]
-    are_simple = all(a < 32 and 1 < b <= 16 and gcd(a, b) == 1 for a, b in pairs)
-    in_order = len(pairs) >= _FEWEST_ROWS and pairs == sorted(set(pairs))
-    headings = CLASS_HEADING, _TIME_HEADING, _CODE_HEADING
-    return not are_simple or in_order or any(re.fullmatch(each, heading) for each in headings)
+
+def is_headed_as_time(column: Column) -> bool:
+    return any(re.fullmatch(each, column.heading) for each in (_TIME_HEADING, _CODE_HEADING))
+
+
+def summary_row(column: Column) -> int | None:
+    """Return the index of a row that is named like Total or Mean, unless that is a class."""
+    if not np.isnan(column.values).any():
+        return None
+    counts = Counter(cell.lower() for cell in column.cells)
+    has_classes = column.is_text and len(counts) <= len(column.cells) / 2
+    # Alone, Max and Min are people.
+    pattern = re.compile(_SUMMARY + ("|max|min" if counts["max"] and counts["min"] else ""))
+    words = {w for w, n in counts.items() if pattern.fullmatch(w) and (n == 1 or not has_classes)}
+    return next((at for at, cell in enumerate(column.cells) if cell.lower() in words), None)
 
 
 def find_column(headings: Sequence[str], wanted: str, option: str, source: str) -> int:

@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.datasets.cells import Cells, is_number
+from eigenfaces.datasets.cells import SPREADSHEET_ERROR, Cells, is_number
 from eigenfaces.datasets.columns import are_codes
 from eigenfaces.datasets.numerals import to_floats
 from eigenfaces.errors import DataError
 
 # Neither a number nor a heading: a row of these is data to be complained about.
-_NEARLY_NUMBER = re.compile(r"(?i)nan|n/?a|[+-]?inf|[+-]?[\d.]+(/\d+| ?[a-z%]{1,2})")
+_NEARLY_NUMBER = re.compile(
+    rf"(?i)nan|n/?a|[+-]?inf|[+-]?[\d.]+(/\d+| ?[a-z%]{{1,2}})|{SPREADSHEET_ERROR}"
+)
 _TITLE = re.compile(r"(?i)(table|class|data|exercise|example|problem|表|类别?)\W*[\d.]+\W*")
 _UNIT = re.compile(r"|-+|[(\[].*[)\]]|[cmk]m|kg")
 _ROWS_TO_JUDGE, _CELLS_TO_JUDGE = 200, 50_000
@@ -32,6 +35,9 @@ def find_top(cells: Cells, has_header: bool | None, if_unclear: bool | None = No
     numbers = list(cells.rows)[:_ROWS_TO_JUDGE]
     longest = max(len(cells.rows[number]) for number in numbers)
     rows = [cells.rows[number] for number in numbers[: max(12, _CELLS_TO_JUDGE // longest)]]
+    # A table need not start in the first column.
+    margin = min(next((at for at, cell in enumerate(row) if cell), 0) for row in rows)
+    rows = [row[margin:] for row in rows]
     n_above, index = _words_above(rows, cells.separator)
     if n_above == len(cells.rows):
         return Top(numbers, None, [])
@@ -54,7 +60,7 @@ def find_top(cells: Cells, has_header: bool | None, if_unclear: bool | None = No
     if index is None:
         return Top(titles, None, [])
     is_short = len(rows[index]) < _width(rows[-1])
-    return Top(titles, numbers[index], [""] * is_short + rows[index])
+    return Top(titles, numbers[index], [""] * (margin + is_short) + rows[index])
 
 
 def _roughly(cell: str) -> float:
@@ -66,6 +72,12 @@ def _roughly(cell: str) -> float:
 
 def _width(row: list[str]) -> int:
     return max((index for index, cell in enumerate(row, 1) if cell), default=0)
+
+
+def _are_alike(one: str, other: str) -> bool:
+    """Whether two cells differ only in their digits."""
+    forms = {re.sub(r"\d+", "0", cell) for cell in (one, other)}
+    return len(forms) == 1 and one[:1].isdigit()
 
 
 def _words_above(rows: list[list[str]], separator: str) -> tuple[int, int | None]:
@@ -86,8 +98,12 @@ def _words_above(rows: list[list[str]], separator: str) -> tuple[int, int | None
     names = [row[0] for row in rows[first_usual:]]
 
     def is_words(index: int) -> bool:
-        cells = filter(None, rows[index])
-        return not counts[index][1] and not all(map(_NEARLY_NUMBER.fullmatch, cells))
+        """A time stamp with no value beside it has the form of those below, and is data."""
+        pairs = zip_longest(rows[index], rows[first_usual], fillvalue="")
+        return not counts[index][1] and any(
+            cell and not _NEARLY_NUMBER.fullmatch(cell) and not _are_alike(cell, below)
+            for cell, below in pairs
+        )
 
     def is_header(index: int) -> bool:
         row = rows[index]
@@ -115,6 +131,8 @@ def _words_above(rows: list[list[str]], separator: str) -> tuple[int, int | None
 
 def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | None:
     """Judge a first row like 0,1,2 or 2019,2020,2021. Return None if it may be either."""
+    if not all(first[1 : _width(below[-1]) if below else 1]):  # Only a header's corner is empty.
+        return False
     below = [row for row in below if len(row) >= _width(first)]
     numeric = [at for at in range(_width(first)) if below and all(is_number(r[at]) for r in below)]
     indices = [at for at in numeric if is_number(first[at])]
@@ -122,9 +140,10 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
         return False
     values = np.array([[_roughly(row[at]) for at in indices] for row in [first, *below]])
     names = [row[0] for row in below]
-    has_names = not any(map(is_number, names))
-    if has_names and not first[0]:  # The empty corner above the names of the rows.
-        return True
+    has_names = any(names) and not any(map(is_number, names))
+    is_whole = all(first[at].isdigit() for at in indices)
+    if has_names and not first[0] and not re.match(r"\d+[-/:]", names[0]):
+        return True  # It is the empty corner above the names of the rows, which are no times.
     if are_codes([first[at] for at in indices]) and "/" not in "".join(map("".join, below)):
         return has_names or None  # They may be dates.
     top, rest = values[0], values[1:]
@@ -136,7 +155,6 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
     decimals = np.mean([not row[at].lstrip("+-").isdigit() for row in below for at in indices])
     distances = np.maximum(top - rest.max(axis=0), rest.min(axis=0) - top) - np.ptp(rest, axis=0)
 
-    is_whole = all(first[at].isdigit() for at in indices)
     is_long_enough = len(top) >= (3 if counts_from_0 or top[0] > 1000 else 5)
     signs = [
         rises and is_whole and decimals > 0.8 and (has_enough or counts_from_0),
@@ -147,8 +165,8 @@ def _is_header_of_numbers(first: list[str], below: list[list[str]]) -> bool | No
     ]
     n_signs = sum(map(bool, signs))
     # A word or a gap above a column of numbers would otherwise be a slip in the data.
-    if len(indices) < len(numeric):
-        return bool(n_signs or (counts_from_0 and len(top) > 1))
+    if len(indices) < len(numeric) or not first[0]:
+        return counts_from_0 or (n_signs > 0 and len(top) > 1)
     if n_signs > 1 and len(top) > 2:
         return True
     return None if n_signs else False

@@ -2,11 +2,8 @@
 
 import os
 import re
-import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from typing import IO, Any
 
 import numpy as np
@@ -18,11 +15,10 @@ from eigenfaces.choices import Size
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS, check_set_size
 from eigenfaces.datasets.names import suffix_of
 from eigenfaces.errors import DataError, explaining, stand_in, unreadable
+from eigenfaces.process import no_warnings
 
 # Formats whose first bytes are distinct enough to go by, whatever a file is called.
 _SIGNED_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF", "WEBP", "JPEG2000", "SUN", "SGI")
-# The one that pyproject.toml installs.
-_HEIF_PACKAGE = "pi_heif" if sys.version_info < (3, 15) else "pillow_heif"
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif")
 _SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _ORIENTATION = 254, 258, 262, 274
 
@@ -62,12 +58,13 @@ def read_pages(
 @contextmanager
 def opened_image(file: str | IO[bytes], name: str) -> Iterator[ImageFile.ImageFile]:
     """Open an image within the limits, and turn any failure to decode it into a DataError."""
-    with explaining(lambda error: _explained(error, file, name)), warnings.catch_warnings():
-        warnings.simplefilter("ignore")
+    with explaining(lambda error: _explained(error, file, name)), no_warnings:
         try:
             image = Image.open(file)
         except UnidentifiedImageError:  # Pillow learns HEIC only now, as that takes time.
-            import_module(_HEIF_PACKAGE).register_heif_opener()
+            from pillow_heif import register_heif_opener
+
+            register_heif_opener()
             image = Image.open(file)
         with image:
             image.filename = ""  # Or Pillow maps the file, which is slower than reading it.
@@ -104,8 +101,12 @@ def upright(values: NDArray[Any], image: Image.Image) -> NDArray[Any]:
 
 def has_deep_colour(image: ImageFile.ImageFile) -> bool:
     """Whether it has 16-bit colours, of which Pillow would keep only the high byte."""
-    if image.mode not in ("RGB", "RGBA"):
+    if image.mode not in ("LA", "RGB", "RGBA"):
         return False
+    if image.format == "JPEG2000" and image.fp:  # Only its SIZ segment gives the bits, less one.
+        image.fp.seek(0)
+        size = re.search(rb"(?s)\xff\x4f\xff\x51.{38}(.)", image.fp.read())
+        return bool(size and size[1][0] & 0x7F >= 8)
     bits = _tag(image, _BITS_PER_SAMPLE, (8,))
     return max(bits) > 8 or bool(
         re.search(r"(RGBA?|LA);16[BLN]|65535\)", str([t[3] for t in image.tile]))
@@ -190,6 +191,7 @@ def _grey_levels(image: ImageFile.ImageFile, name: str, least_bits: int) -> tupl
     if page.has_transparency_data:
         white = Image.new("RGBA", page.size, "white")
         page = Image.alpha_composite(white, page.convert("RGBA"))
+    page = page.convert("RGB") if page.mode == "LAB" else page  # Pillow has no direct way.
     grey_levels = page if page.mode == "L" else page.convert("L")
     return np.frombuffer(grey_levels.tobytes(), np.uint8).reshape(
         grey_levels.height, grey_levels.width

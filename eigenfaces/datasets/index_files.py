@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigenfaces.arrays import Mask
-from eigenfaces.datasets.array_files import read_variables
+from eigenfaces.datasets.array_files import find_variable, read_variables
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import natural_key
 from eigenfaces.datasets.tree import is_system_name
@@ -32,7 +32,11 @@ def read_index_files(text: str, faces: FaceSet) -> list[tuple[Mask, Mask]]:
 
 def _read_split(file: Path, faces: FaceSet) -> tuple[Mask, Mask]:
     variables = read_variables(file)
-    train, test = variables.get("trainidx", np.zeros(0)), variables.get("testidx")
+    train, test = (
+        variables.get(find_variable(variables, [name], file) or "")
+        for name in ("trainidx", "testidx")
+    )
+    train = np.zeros(0) if train is None else train
     return checked_split(train, test, faces, f"trainIdx and testIdx in {file}", 1)
 
 

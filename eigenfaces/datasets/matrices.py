@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from eigenfaces.arrays import Pixels, slices
 from eigenfaces.choices import Size
 from eigenfaces.datasets.advice import per_person_advice, shapes_for
-from eigenfaces.datasets.array_files import LABEL_KEYS, Variables, read_variables
+from eigenfaces.datasets.array_files import LABEL_KEYS, Variables, find_variable, read_variables
 from eigenfaces.datasets.depths import bits_used, depth_note, to_8_bits
 from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.labels import in_runs
@@ -41,12 +41,12 @@ def read_matrices(path: Path, request: Request) -> FaceSet:
         raise NoLabelsError(
             f"{path} has no labels (an array named gnd or labels). {per_person_advice(*counts)}"
         )
-    if request.shape is None and all(
-        np.size(variables.get(k, [])) == 1 for k in ("width", "height")
-    ):
-        request = request._replace(shape=(int(variables["width"]), int(variables["height"])))
+    sides = [variables.get(find_variable(variables, [k], path) or "") for k in ("width", "height")]
+    width, height = (int(side) if side is not None and side.size == 1 else 0 for side in sides)
+    if request.shape is None and width and height:
+        request = request._replace(shape=(width, height))
     layout: Layout = "matlab" if path.suffix.lower() == ".mat" else "numpy"
-    has_custom = array.ndim == 2 and (layout == "numpy" or key == "fea")
+    has_custom = array.ndim == 2 and (layout == "numpy" or key.lower() == "fea")
     if len(set(array.shape)) == 1 and not has_custom:
         raise DataError(
             f"All the sides of the array in {path} are equal, so either end may count the images. "
@@ -83,20 +83,20 @@ def _find_images(variables: Variables, path: Path) -> str:
     matrices = {
         key: array
         for key, array in variables.items()
-        if array.ndim > 1 and array.dtype.kind in "buif" and key not in LABEL_KEYS
+        if array.ndim > 1 and array.dtype.kind in "buif" and key.lower() not in LABEL_KEYS
     }
-    named = [key for key in _IMAGE_KEYS if key in matrices]
+    named = find_variable(matrices, _IMAGE_KEYS, path)
     if not named and len(matrices) != 1:
         raise DataError(
             f"Cannot tell which array of {path} holds the images: it has "
             f"{first_few(list(variables), 6) or 'none'}. Save them as one plain matrix "
             "named fea or images; cell arrays and structs are not read."
         )
-    return (named or list(matrices))[0]
+    return named or next(iter(matrices))
 
 
 def _find_labels(variables: Variables, images: Array, path: Path) -> str | None:
-    named = [key for key in LABEL_KEYS if key in variables]
+    named = find_variable(variables, LABEL_KEYS, path)
     fitting = [
         key
         for key, array in variables.items()
@@ -107,7 +107,7 @@ def _find_labels(variables: Variables, images: Array, path: Path) -> str | None:
         raise DataError(
             f"The labels in {path} may be {' or '.join(fitting)}. Name them gnd or labels."
         )
-    return next(iter(named + fitting), None)
+    return named or next(iter(fitting), None)
 
 
 def _as_text(labels: Array, path: Path) -> list[str]:

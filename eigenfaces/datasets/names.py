@@ -34,14 +34,14 @@ def is_chinese(text: str) -> bool:
 
 
 def person_key(name: str) -> tuple[str | int, ...]:
-    """Equal for names that differ only in letter case or leading zeros, like S01 and s1."""
-    parts = re.split(r"(\d{1,99})", folded(name))
-    return tuple(int(part) if position % 2 else part for position, part in enumerate(parts))
+    """Equal for names that differ only in case, leading zeros or gaps, like Ann Lee and ann_lee."""
+    return natural_key(re.sub(r"(?<=[^\W_])[\s_-]+(?=[^\W_])", " ", name))[0]
 
 
 def natural_key(name: str) -> tuple[tuple[str | int, ...], str]:
     """Sort key that puts 2 before 10, in any letter case."""
-    return person_key(name), name
+    parts = re.split(r"(\d{1,99})", folded(name))
+    return tuple(int(part) if position % 2 else part for position, part in enumerate(parts)), name
 
 
 def plain_label(label: str) -> str:

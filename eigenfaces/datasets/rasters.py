@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ import rasterio
 from rasterio.io import DatasetReader, MemoryFile
 
 from eigenfaces.errors import DataError, explaining, stand_in, unreadable
+from eigenfaces.process import no_warnings
 
 Raster = Any  # rasterio has no type annotations.
 
@@ -34,8 +34,8 @@ class _Reader(DatasetReader):  # type: ignore[misc]
 @contextmanager
 def gdal() -> Iterator[None]:
     # GDAL's cache would otherwise hold a second copy of the scene, up to 5 % of all memory.
-    with warnings.catch_warnings(), rasterio.Env(GDAL_CACHEMAX=2**22):
-        warnings.simplefilter("ignore")
+    # And in one big read, it would fill the rest of a cut-off raw file with zeros.
+    with no_warnings, rasterio.Env(GDAL_CACHEMAX=2**22, GDAL_ONE_BIG_READ="NO"):
         yield
 
 

@@ -19,7 +19,6 @@ from eigenfaces.datasets.request import TableOptions
 from eigenfaces.errors import DataError, first_few
 
 _FRACTION = re.compile(f"(?m)^{FRACTION}$")
-_SUMMARY = r"(?i)((grand )?totals?|sum|mean|average|合计|总计|总和|平均值?):?"
 
 
 class Table(NamedTuple):
@@ -105,18 +104,14 @@ class Table(NamedTuple):
             if index == label:
                 continue
             if roles.names_the_rows(self.columns, index):
+                column = self.columns[index]
                 if (
-                    not self.columns[index].heading
-                    and is_number(self.columns[index].cells[0])
-                    and self.columns[index].is_text
+                    column.is_text
+                    and is_number(column.cells[0])
+                    and not roles.is_headed_as_time(column)
                 ):
                     raise self.doubt(index, "hold dates or codes", f"--ignore-column {index + 1}")
                 left_out[index] = "names the rows"
-                if re.fullmatch(_SUMMARY, last := self.columns[index].cells[-1]):
-                    raise DataError(
-                        f"Line {self.lines[-1]} of {self.source}, {last!r}, sums up the others and "
-                        "is not a sample. Remove it, or put # before it."
-                    )
             elif roles.may_number_the_rows(self.columns, index):
                 raise self.doubt(index, "number the rows", f"--ignore-column {index + 1}")
         return self._replace(left_out=left_out)
@@ -194,12 +189,33 @@ def table_of(
     keeps_all = len(ignored) < len(options.ignore_column)
     columns = []
     for (number, column), body in zip(by_number.items(), bodies, strict=True):
-        are_codes = not keeps_all and roles.are_codes(body, column[0])
+        are_codes = not keeps_all and roles.are_codes(body)
         values = np.full(len(body), np.nan) if are_codes else to_floats(body, mark)
         columns.append(roles.Column(number, column[0], body, values))
     table = Table(cells, top, columns, lines, mark, {}, keeps_all, transpose)
+    _check_samples(table, options)
     indices = [table.find_column(name, "--ignore-column") for name in ignored]
     return table._replace(left_out=dict.fromkeys(indices, ""))
+
+
+def _check_samples(table: Table, options: TableOptions) -> None:
+    """Refuse rows that read as numbers, but may not be the samples that they seem."""
+    for column in [] if table.keeps_all else table.columns:
+        if (row := roles.summary_row(column)) is not None:
+            raise DataError(
+                f"{'Column' if table.transposed else 'Line'} {table.lines[row]} of {table.source}, "
+                f"{column.cells[row]!r}, sums up the others and is not a sample. Remove every such "
+                "row. If it is a sample, add --ignore-column none."
+            )
+    cells, top = table.cells, table.top
+    has_one_heading = top.titles and not top.header_line and len(cells.rows[top.titles[-1]]) == 1
+    if has_one_heading and cells.separator == "," and not options.decimal:
+        lines = [",".join(cells.rows[line]) for line in list(cells.rows)[len(top.titles) :]]
+        if all(re.fullmatch(r"[+-]?\d+,\d+", line) for line in lines):
+            raise DataError(
+                f"Under the one heading of {table.source}, {lines[0]} may be one number or two. "
+                "Say which, with --decimal comma or --decimal point."
+            )
 
 
 def load_table(

@@ -16,9 +16,14 @@ from eigenfaces import load_faces
 def follow(cli, option, *command):
     """Return what the command says once it has the options that its error offers."""
     message = cli.refuses(*command)
-    offers = re.findall(rf'{option} ("[^"]+"|\d[\dx]*)', message)
-    chosen = offers if option == "--exclude" else offers[-1:]
+    remedy = message.partition(". ")[2] if option in command else message
+    offers = re.findall(rf'{option} ("[^"]+"|\d[\dx]*)', remedy)
+    chosen = (
+        offers if option == "--exclude" else offers[:1] if option == "--per-person" else offers[-1:]
+    )
     more = [part for offer in chosen for part in (option, *shlex.split(offer))]
+    if option in command and option != "--exclude":
+        command = command[: command.index(option)]
     return cli.json(*command, *more)["dataset"]
 
 

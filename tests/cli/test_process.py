@@ -40,7 +40,7 @@ def test_the_main_job_loads_nothing_slow(process, tiny_folder):
         "zipfile",
         "charset_normalizer",
         "rasterio",
-        "pi_heif",
+        "pillow_heif",
         "eigenfaces.cli.kl",
     }
 

@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import rasterio
 import tifffile
 from numpy.testing import assert_array_equal
 from PIL import Image, ImageOps
 
-from eigenfaces import DataError
+from eigenfaces import DataError, load_faces
 from eigenfaces.datasets.images import read_pages
+from eigenfaces.datasets.rasters import gdal
 
 GREYS = np.random.default_rng(0).integers(0, 256, (20, 16), np.uint8)
 
@@ -110,3 +112,15 @@ def test_a_cut_off_image_is_refused(picture_format):
 def test_damage_is_named(content, cause):
     with pytest.raises(DataError, match=cause):
         read(content)
+
+
+def test_colours_that_pillow_does_not_make_grey_by_itself(orl):
+    face = orl.images[0]
+    for folder in "lab", "deep":
+        Path(folder).mkdir()
+    Image.fromarray(face).convert("RGB").convert("LAB").save("lab/1.tif")
+    settings = {"dtype": "uint16", "reversible": "YES", "quality": 100, "photometric": "RGB"}
+    with gdal(), rasterio.open("deep/1.jp2", "w", None, 92, 112, 3, **settings) as file:
+        file.write(np.array([face.astype(np.uint16) * 4] * 3))
+    for folder in "lab", "deep":
+        assert np.abs(load_faces(folder, per_person=1).images[0] - face.astype(int)).max() <= 1

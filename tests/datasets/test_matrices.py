@@ -151,3 +151,13 @@ def test_without_h5py_a_v73_file_names_the_remedy(monkeypatch):
     monkeypatch.setitem(sys.modules, "h5py", None)
     with pytest.raises(DataError, match="save -v7"):
         load_faces("faces.mat")
+
+
+def test_names_that_differ_only_in_case(tiny):
+    notes = np.array([{"a": 1}, np.eye(2)], object)
+    arrays = {"X": tiny.images, "y": tiny.person_numbers, "n": 1, "N": 2, "notes": notes}
+    savemat("a.mat", arrays)
+    assert_array_equal(load_faces("a.mat").images, tiny.images)
+    savemat("a.mat", arrays | {"x": tiny.images[::-1]})
+    with pytest.raises(DataError, match="both X and x"):
+        load_faces("a.mat")

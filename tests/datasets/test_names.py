@@ -3,7 +3,7 @@ import random
 import pytest
 
 from eigenfaces import DataError
-from eigenfaces.datasets.names import choose_people, natural_key
+from eigenfaces.datasets.names import choose_people, natural_key, spelled_as
 
 EVERYONE = ["s1", "s2", "s10", "张三"]
 
@@ -28,3 +28,10 @@ def test_people_are_chosen_in_the_order_of_the_data(wanted, chosen):
 def test_people_who_are_not_there(wanted, cause):
     with pytest.raises(DataError, match=cause):
         choose_people(EVERYONE, wanted, "faces")
+
+
+def test_one_person_is_known_under_other_gaps():
+    labels = ["ben_afflek", "BEN-AFFLEK", "Lina", "1", "11"]
+    assert (
+        spelled_as(["Ben Afflek", "Li Na", "-1", "1_1"], labels) == ["Ben Afflek"] * 2 + labels[2:]
+    )

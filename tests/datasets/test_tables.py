@@ -67,6 +67,8 @@ def test_encodings(encoding):
         "date,x\n3/14,1\n3/5,7\n",
         "x,pressure\n1,152/65\n7,120/80\n4,131/77\n",
         "3/1 5\n3/2 4\n3/3 7\n",
+        "1/2 1\n3/2 0\n1/4 2",
+        "when,x\n1/2,9.5\n1/3,8.6\n1/4,8.1\n",
     ],
 )
 def test_dates_and_codes_are_not_taken_for_fractions(text):
@@ -76,7 +78,7 @@ def test_dates_and_codes_are_not_taken_for_fractions(text):
 
 
 def test_fractions_beside_other_cells_with_a_slash(cli):
-    assert read("1/2 1\n3/2 0\n1/4 2")[:, 0].tolist() == [0.5, 1.5, 0.25]
+    assert read("1/2 1\n3 0\n1/4 2")[:, 0].tolist() == [0.5, 3, 0.25]
     assert_array_equal(read("month,x\n2023/1,1/2\n2023/2,3\n2023/3,4"), [[0.5], [3], [4]])
     assert_array_equal(read("city,1/22,1/23\nAa,1,2\nBb,3,4\nCc,5,0"), [[1, 2], [3, 4], [5, 0]])
     with pytest.raises(DataError, match="may be a header"):
@@ -101,12 +103,17 @@ def test_samples_in_columns():
         ("x,y,z\n1,2,\n3,4,\n", "Line 2, column 3 .* is empty"),
         ("1,x\n3,4\n5,6", "Line 1, column 2 .* 'x', not a number"),
         ("1,2\nnan,4\n5,6", "Line 2, column 1 .* 'nan', not a number"),
-        ("1,2\n3,4\n5,6\nTotal,12", "Line 4, column 1"),
+        ("1,2\n3,4\n5,6\nTotal,12", "Line 4 .* sums up"),
         ("1,2,a\n3,4,b", "--label-column 3"),
         ("x,y,c\n,2,a\n3,4,b\n5,6,a", "Line 2, column 1 .* is empty"),
         ("1,2\n#DIV/0!,4\n5,6", "Line 2, column 1 .* not a number"),
         ("NaN,NaN\n3,4\n5,6", "Line 1, column 1"),
-        ("1/0 1/3\n3 4\n5 6", "Line 1, column 1"),
+        ("1/0 3\n3 4\n5 6", "Line 1, column 1"),
+        ("#N/A,#N/A\n3,4\n5,6", "Line 1, column 1"),
+        ("who,x\na,1\nb,2\nMean,1.5\nStd. dev.,0.5", "Line 4 .* sums up"),
+        ("x,姓名\n1,甲\n2,乙\n1.5,平均分", "Line 4 .* sums up"),
+        ("who,x\na,1\nb,2\nMax,2\nMin,1", "Line 4 .* sums up"),
+        ("height\n9,58\n8,62", "--decimal comma"),
         ("1,500;2\n3,250;4", "--decimal"),
         ("x,y\nabout,1,so\n3,4\n5,6", "Line 2, column 1"),
         ("46;900\n81;4.295", "--decimal"),
@@ -236,6 +243,45 @@ def test_marks_between_thousands():
 def test_one_column_with_a_decimal_comma():
     assert_array_equal(read("1,5\n2,05\n3"), [[1.5], [2.05], [3]])
     assert_array_equal(read("1,5\n2,25", decimal=","), [[1.5], [2.25]])
+
+
+def test_a_name_or_a_class_is_no_summary(cli):
+    assert read("who,x\nAnn,1\nBob,2\nMax,3").shape == (3, 1)
+    Path("wines.csv").write_text("class,x\ngood,1\naverage,2\ngood,3\naverage,5\n")
+    assert cli.json("kl", "table", "wines.csv")["classes"] == ["average", "good"]
+
+
+def test_a_table_with_a_margin():
+    assert_array_equal(read(lines_of(["", "", *row] for row in MEASURED)), MEASURED)
+    assert_array_equal(read("Scores,,,\n" + lines_of(["", *row] for row in MEASURED)), MEASURED)
+    assert_array_equal(read(",,0,1\n,a,1.5,-2\n,b,3,4000.25\n,c,5,6"), ROWS)
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([*ROWS, ["#DIV/0!", "#N/A"], *ROWS], "Line 4, column 1 .* '#DIV/0!'"),
+        ([[*row, "=A1*B1"] for row in ROWS], "formula in C1 .* never calculated"),
+    ],
+)
+def test_cells_without_a_value_are_refused(workbook, rows, message):
+    workbook("table.xlsx", rows)
+    with pytest.raises(DataError, match=message):
+        load_table("table.xlsx")
+
+
+def test_hidden_sheets_and_merged_classes(cli, workbook):
+    book = openpyxl.Workbook()
+    book.active.append([7, 7, "=A1"])
+    sheet = book.create_sheet("new")
+    book.active.sheet_state, book.active = "hidden", 1
+    for row in ["Title"], ["class", "x"], ["A", 1], [None, 2], ["B", 6], [None, 7]:
+        sheet.append(row)
+    for cells in "A1:B1", "A3:A4", "A5:A6":
+        sheet.merge_cells(cells)
+    book.save("table.xlsx")
+    document = cli.json("kl", "table", "table.xlsx")
+    assert (document["classes"], document["mean"]) == (["A", "B"], [4])
 
 
 def test_a_workbook(workbook):

@@ -3,7 +3,9 @@
 import filecmp
 import math
 import os
+import re
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 Band = NDArray[Any]
 
 _PHOTO_SUFFIXES = set(IMAGE_SUFFIXES) - {".tif", ".tiff", ".jp2", ".png"}
+_AS_STORED = 1.0, 0.0
 
 
 class Scene(NamedTuple):
@@ -31,6 +34,7 @@ class Scene(NamedTuple):
     georeference: dict[str, Any]  # as rasterio's keywords
     hidden: Mask | None = None  # the pixels that are masked, transparent or in a border of zeros
     n_border: int = 0  # how many are in that border
+    units: tuple[tuple[float, float], ...] = ()  # each band's scale and offset, not yet applied
 
 
 def load_scene(paths: Sequence[str], nodata: float | None = None) -> Scene:
@@ -54,14 +58,24 @@ def load_scene(paths: Sequence[str], nodata: float | None = None) -> Scene:
             scene.nodata + part.nodata,
             scene.georeference or part.georeference,
             _either(scene.hidden, part.hidden),
+            units=scene.units + (part.units or (_AS_STORED,) * len(part.bands)),
         )
     if len(scene.bands) < 2:
         raise DataError(f"{', '.join(paths)} has one band. Give a file for each of the others too.")
     if nodata is not None:
-        return scene._replace(nodata=[nodata] * len(scene.bands))
-    if 0 in scene.nodata or (border := zero_border(scene.bands)) is None:
-        return scene
-    return scene._replace(hidden=_either(border, scene.hidden), n_border=int(border.sum()))
+        scene = scene._replace(nodata=[nodata] * len(scene.bands))
+    elif 0 not in scene.nodata and (border := zero_border(scene.bands)) is not None:
+        scene = scene._replace(hidden=_either(border, scene.hidden), n_border=int(border.sum()))
+
+    for at, (scale, offset) in enumerate(scene.units):
+        if (scale, offset) != _AS_STORED:
+            stored, mark = scene.bands[at], scene.nodata[at]
+            scene.bands[at] = values = np.multiply(stored, scale, dtype=np.float64)
+            values += offset
+            if mark is not None:
+                values[stored == mark] = scene.nodata[at] = np.nan
+            scene.names[at] += f", times {scale:g}" + (f", plus {offset:g}" if offset else "")
+    return scene._replace(units=())
 
 
 def read_bands(raster: "Raster") -> tuple[list[Band], Mask | None]:
@@ -92,7 +106,7 @@ def _read(path: str, n_bytes_held: int) -> Scene:
     from eigenfaces.datasets.rasters import georeference_of, opened_raster, pages_of
 
     bands: list[Band] = []
-    nodata, hidden = [], None
+    nodata, units, hidden = [], [], None
     with opened_raster(path) as raster:
         is_inverted = "MINISWHITE" in raster.tags(ns="IMAGE_STRUCTURE")
         if raster.colorinterp[0] == ColorInterp.palette and not is_inverted:
@@ -101,7 +115,8 @@ def _read(path: str, n_bytes_held: int) -> Scene:
             if any(name.startswith("complex") for name in page.dtypes):
                 raise DataError(f"{path} holds complex numbers. Save their amplitudes instead.")
             n_bytes = page.width * page.height * sum(np.dtype(t).itemsize for t in page.dtypes)
-            n_bytes_held += n_bytes
+            is_scaled = {*zip(page.scales, page.offsets, strict=True)} != {_AS_STORED}
+            n_bytes_held += 8 * page.width * page.height * page.count if is_scaled else n_bytes
             check_limit(
                 f"With {path}, the scene", n_bytes_held, MAX_SCENE_BYTES, "bytes", "Crop it"
             )
@@ -113,8 +128,20 @@ def _read(path: str, n_bytes_held: int) -> Scene:
             its_bands, its_hidden = read_bands(page)
             bands += its_bands
             nodata += page.nodatavals[: len(its_bands)]
+            units += [*zip(page.scales, page.offsets, strict=True)][: len(its_bands)]
             hidden = _either(hidden, its_hidden)
-        return Scene(bands, _names(path, len(bands)), nodata, georeference_of(raster), hidden)
+        # ENVI's bad band list has a 0 for each band that is not to be used.
+        flags = re.findall(r"[^{},\s]+", raster.tags(ns="ENVI").get("bbl", ""))
+        is_good = [float(flag) != 0 for flag in flags] + [True] * len(bands)
+        names = _names(path, len(bands))
+        return Scene(
+            [*compress(bands, is_good)],
+            [*compress(names, is_good)],
+            [*compress(nodata, is_good)],
+            georeference_of(raster),
+            hidden,
+            units=tuple(compress(units, is_good)),
+        )
 
 
 def _read_photo(path: str) -> Scene:
@@ -167,13 +194,17 @@ def _names(path: str, n_bands: int) -> list[str]:
 
 
 def _check_same_ground(scene: Scene, part: Scene, first: str, path: str) -> None:
-    if not scene.bands:
+    if not (scene.bands and part.bands):
         return
     ours, theirs = ("x".join(map(str, each.bands[0].shape[::-1])) for each in (part, scene))
     if ours != theirs:
         raise DataError(f"{path} is {ours}, and {first} is {theirs}. Leave it out, or resample it.")
     here, there = (each.georeference.get("transform") for each in (part, scene))
-    if here and there and not here.almost_equals(there, math.hypot(here.a, here.b) / 100):
+    is_moved = here and there and not here.almost_equals(there, math.hypot(here.a, here.b) / 100)
+    # Formats spell one coordinate system differently, so its number decides if it has one.
+    systems = [crs for each in (part, scene) if (crs := each.georeference.get("crs"))]
+    is_elsewhere = systems[1:] and systems[0] != systems[1]
+    if is_moved or (is_elsewhere and (systems[0].to_epsg() or -1) != systems[1].to_epsg()):
         raise DataError(
             f"{path} does not cover the same area as {first}. Give the bands of one scene."
         )

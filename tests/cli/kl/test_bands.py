@@ -217,3 +217,43 @@ def test_no_scene_reaches_the_network(process, scene, server, how):
     command = process("kl", "bands", address if how == "named" else "a.tif")
     done = subprocess.run(command, capture_output=True, timeout=50)
     assert (done.returncode, done.stderr[:6], requests) == (1, b"Error:", [])
+
+
+def save_scene(name, bands, driver="GTiff", crs="EPSG:32650", units=None, **more):
+    place = {"crs": crs, "transform": rasterio.Affine(30, 0, 4e5, 0, -30, 4e6)}
+    with rasterio.open(
+        name, "w", driver, 30, 20, len(bands), dtype="uint16", **place, **more
+    ) as file:
+        file.write(bands)
+        if units:
+            file.scales, file.offsets = units
+
+
+STORED = np.random.default_rng(0).integers(1, 900, (3, 20, 30), np.uint16)
+
+
+def test_a_scale_and_an_offset_are_applied_to_all_but_no_data(cli):
+    bands = STORED.copy()
+    bands[1, 5, 5] = 999
+    save_scene("a.tif", bands, units=([1, 0.01, 2], [0, 273, -1]), nodata=999)
+    values = np.delete(bands.reshape(3, -1), 155, axis=1).T * [1, 0.01, 2] + [0, 273, -1]
+    for more in [], ["--nodata", 999]:
+        document = cli.json("kl", "bands", "a.tif", *more)
+        assert document["mean"] == pytest.approx(values.mean(axis=0))
+
+
+def test_envi_s_bad_bands_are_left_out(cli):
+    save_scene("a.img", STORED, "ENVI")
+    with open("a.hdr", "a") as header:
+        header.write("bbl = {1.0, 0,\n 1}\n")
+    assert cli.json("kl", "bands", "a.img")["mean"] == pytest.approx(STORED[::2].mean(axis=(1, 2)))
+
+
+def test_a_cut_off_bil_and_bands_of_two_zones_are_refused(cli):
+    save_scene("a.bil", STORED, "EHdr")
+    save_scene("b.tif", STORED[:1] * 2)
+    save_scene("c.tif", STORED[:1] * 3, crs="EPSG:32617")
+    assert len(cli.json("kl", "bands", "a.bil", "b.tif")["bands"]) == 4
+    assert "same area" in cli.refuses("kl", "bands", "b.tif", "c.tif")
+    Path("a.bil").write_bytes(Path("a.bil").read_bytes()[:-100])
+    assert "cut off" in cli.refuses("kl", "bands", "a.bil")
