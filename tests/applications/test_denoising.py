@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from eigenfaces import denoise, gain_in_db
+from eigenfaces import DataError, denoise, gain_in_db
 
 TIME = np.arange(8000)
 SINES = sum(np.sin(2 * np.pi * hertz * TIME / 8000) for hertz in (440, 1000, 1730))
@@ -126,3 +126,13 @@ def test_what_has_no_noise_does_not_hide_the_noise_elsewhere(orl):
         (np.pad(sound, (12000, 0)), "signal", 1),
     ]:
         assert denoise(values, kind).noise == pytest.approx(sigma, rel=0.2)
+
+
+@pytest.mark.parametrize("length", [12, 30, 100, 400, 1500])
+def test_a_clean_walk_is_kept_or_its_noise_is_asked_for(length):
+    for walk in np.random.default_rng(length).normal(size=(20, length)).cumsum(axis=1):
+        try:
+            change = np.std(denoise(walk, "signal").values - walk)
+        except DataError as error:
+            change = 0 if "--noise" in str(error) else np.inf
+        assert change <= 0.05 * walk.std()

@@ -8,13 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from eigenfaces.arrays import Floats
+from eigenfaces.arrays import Floats, Mask
 from eigenfaces.kl import KL
 from eigenfaces.progress import quietly
 
 _FLAT = 1.15  # the most that white noise's floor rises from its bottom to near its middle
 _MEDIAN_TO_SIGMA = 1.4826
 _SHORT_WINDOW, _SHORT_STRETCH = 6, 48
+_ENOUGH_VALUES = 1000  # for the floor alone to tell white noise from a random walk
+_OUTLYING = 5  # times as far from the median as the next value
 
 
 class Noise(NamedTuple):
@@ -29,6 +31,34 @@ def estimate_noise(tiles: Iterable[Floats]) -> Noise:
         return Noise(0.0, False)
     quietest = found[: len(found) // 4 + 1]
     return Noise(quietest[-1].level, any(each.is_white for each in quietest))
+
+
+def shows_white_noise(signals: Floats) -> bool:
+    """White noise makes each change partly undo the one before, and a random walk does not."""
+    if signals.size >= _ENOUGH_VALUES:
+        return True
+    changes = np.diff(signals, axis=0)
+    changes -= changes.mean(axis=0)
+    correlation = (changes[1:] * changes[:-1]).sum() / (np.square(changes).sum() or 1)
+    return bool(correlation < -3 / sqrt(changes.size))
+
+
+def without_outliers(signals: Floats, missing: Mask) -> tuple[Floats, Mask]:
+    """Bridge the few values, like -9999, that would drown all others. Return where they were."""
+    is_wild, bridged = np.zeros(signals.shape, bool), signals
+    for at, (signal, gaps) in enumerate(zip(signals.T, missing.T, strict=True)):
+        if gaps.all():
+            continue
+        distances = np.where(gaps, 0, np.abs(signal - np.median(signal[~gaps])))
+        n_usual = len(signal) * 9 // 10 - 1
+        largest = np.sort(np.partition(distances, n_usual)[n_usual:])
+        below_a_gap = largest[:-1][(largest[1:] > _OUTLYING * largest[:-1]) & (largest[:-1] > 0)]
+        if len(below_a_gap):
+            is_wild[:, at] = wild = distances > below_a_gap[0]
+            bridged = signals.copy() if bridged is signals else bridged
+            places = np.flatnonzero(wild), np.flatnonzero(~wild)
+            bridged[wild, at] = np.interp(*places, signal[~wild])
+    return bridged, is_wild
 
 
 def _in_tile(rows: Floats) -> Noise:

@@ -11,7 +11,7 @@ from eigenfaces.applications.denoising.patches import Denoised, Kind
 from eigenfaces.applications.denoising.recording import Recording
 from eigenfaces.arrays import Floats
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.text import facts
+from eigenfaces.output.text import counted, facts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,6 +27,10 @@ def denoising_printout(
         "Noise": f"sigma {result.noise:.4g}, {'estimated' if estimated else 'as given'}",
         "Kept": f"{result.dims:.3g} of {result.row_length} components, on average",
     }
+    if result.n_outliers:
+        lines["Outliers"] = (
+            f"{counted(result.n_outliers, 'value')} far from the rest, left unchanged"
+        )
     if result.looks_clean:
         lines["Clean"] = (
             "it has little or no white noise, so it changes by 4% of its deviation at most; "

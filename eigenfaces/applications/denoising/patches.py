@@ -17,7 +17,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from eigenfaces._linalg.parallel import do_each
 from eigenfaces._linalg.products import project
-from eigenfaces.applications.denoising.noise import estimate_noise, noise_ceiling
+from eigenfaces.applications.denoising.noise import (
+    estimate_noise,
+    noise_ceiling,
+    shows_white_noise,
+    without_outliers,
+)
 from eigenfaces.arrays import Floats, Integers, Mask, finite_floats, slices
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.kl import KL
@@ -49,6 +54,7 @@ class Denoised:
     dims: float  # components kept, on average over the tiles
     row_length: int
     looks_clean: bool = False  # so that it was changed by 4 % of its deviation at most
+    n_outliers: int = 0  # values far from all the others, which were left as they are
 
 
 def denoise(
@@ -72,6 +78,11 @@ def denoise(
     if noise is not None and not 0 <= noise < np.inf:
         raise UsageError(f"--noise must be 0 or more, not {noise}.")
 
+    if kind != "image" and dims is None:
+        array, is_wild = without_outliers(array, missing)
+    else:
+        is_wild = np.zeros(array.shape, bool)
+
     if kind == "image" and array.shape[2] == 3 and (array == array[..., :1]).all():
         groups: list[Any] = [slice(1)]  # Grey, in colour.
     elif kind == "traces" and dims is None and noise is None:
@@ -88,9 +99,9 @@ def denoise(
         result = np.broadcast_to(result[..., :1], array.shape).copy()
         for group, part in zip(groups, parts, strict=True):
             result[..., group] = part.values
-    np.copyto(result, original.reshape(array.shape), where=missing)
+    np.copyto(result, original.reshape(array.shape), where=missing | is_wild)
     noisiest = max(parts, key=lambda part: (not part.looks_clean, part.values.size, part.noise))
-    return replace(noisiest, values=result.reshape(original.shape))
+    return replace(noisiest, values=result.reshape(original.shape), n_outliers=int(is_wild.sum()))
 
 
 def gain_in_db(clean: ArrayLike, noisy: ArrayLike, denoised: ArrayLike) -> float:
@@ -163,6 +174,11 @@ def _denoise(
         noise, is_white = estimate_noise(_rows(array[t], cutting)[whole_rows(t)] for t in some)
         deviations = array.std(axis=axes, where=~missing)
         looks_clean = dims is None and not (is_white and noise > _FAINT * deviations.mean())
+        if not (dims or looks_clean or kind == "image" or shows_white_noise(array)):
+            raise DataError(
+                f"In {array.size} values, this signal cannot be told from noise. "
+                f"Give the noise's deviation, which is at most about --noise {noise:.2g}."
+            )
 
     indices_in = cache(partial(_indices, cutting=cutting))  # The tiles have only a few shapes.
 

@@ -239,3 +239,33 @@ def test_a_world_file_comes_along(cli, face):
     Path("a.pgw").write_text("30\n0\n0\n-30\n400000\n4000000\n")
     cli("kl", "denoise", "a.png")
     assert Path("a-denoised.pgw").read_text() == Path("a.pgw").read_text()
+
+
+@pytest.mark.parametrize("places", [[0], [450], [3, 4, 5, 700], range(0, 900, 40)])
+def test_fill_values_do_not_hide_the_noise(cli, places):
+    is_fill = np.isin(range(900), places)
+    np.savetxt("a.txt", np.where(is_fill, -9999, NOISY), "%.4f", header="mV", comments="")
+    assert "far from the rest" in cli("kl", "denoise", "a.txt").out
+    after = np.loadtxt("a-denoised.txt", skiprows=1)
+    assert set(after[is_fill]) == {-9999}
+    assert np.std((after - CLEAN)[~is_fill]) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "stamp", "message"),
+    [
+        ("t,mV", "Total,31.5", "{}", "sums up"),
+        ("0,", "", "{}", "Line 1, column 2"),
+        ("00:000,", "", "00:{:03}", "Line 1, column 2"),
+    ],
+)
+def test_a_row_that_is_no_sample_is_refused(cli, first, last, stamp, message):
+    rows = [f"{stamp.format(time)},{value:.3f}" for time, value in enumerate(NOISY, 1)]
+    Path("a.csv").write_text("\n".join([first, *rows, last]))
+    assert message in cli.refuses("kl", "denoise", "a.csv")
+
+
+def test_a_first_row_without_its_time_is_no_header(cli):
+    rows = [f"00:{time:03},{value:.3f}" for time, value in enumerate(NOISY)]
+    Path("a.csv").write_text("\n".join([",0.321", *rows]))
+    assert "no header" in cli("kl", "denoise", "a.csv").out
