@@ -162,6 +162,14 @@ def check_choice(option: str, name: str, choices: Collection[str]) -> None:
         raise UsageError(f"{option} {name!r} is not known. Use one of {', '.join(choices)}.")
 
 
+def parse_settings(texts: Iterable[str]) -> dict[str, object]:
+    settings: dict[str, object] = {}
+    for name, value in map(parse_setting, texts):
+        if settings.setdefault(name, value) != value:
+            raise UsageError(f"{name} is set twice. Set it once, or try {name}=A,B with `compare`.")
+    return settings
+
+
 def parse_setting(text: str) -> tuple[str, object]:
     """Turn `pca=40` into a name and a value: a number, True, False, None, a tuple, or else text."""
     from ast import literal_eval

@@ -24,7 +24,7 @@ from eigenfaces.choices import (
     parse_encoding,
     parse_energy,
     parse_false_accept,
-    parse_setting,
+    parse_settings,
     parse_size,
     parse_split,
     parse_threshold,
@@ -334,7 +334,7 @@ def _recogniser(lists: bool) -> Decorator:
             "--set",
             metavar="NAME=VALUE",
             multiple=True,
-            callback=lambda _, __, texts: dict(map(parse_setting, texts)) or None,
+            callback=lambda _, __, texts: parse_settings(texts) or None,
             help="A parameter of a step, such as pca=40. May be repeated.",
         ),
     )

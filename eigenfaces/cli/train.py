@@ -61,7 +61,9 @@ def train(
 
     guard().signature = b"|".join([MODEL_SIGNATURE, MATRIX_SIGNATURE])
     recogniser = inputs.read_recogniser(keywords)
-    if export and hasattr(recogniser.steps()["method"], "solver"):  # It lists every eigenvalue.
+    if (
+        export and "solver" in recogniser.steps()["method"].get_params()
+    ):  # It lists every eigenvalue.
         recogniser.set = {**(recogniser.set or {}), "method.solver": "full"}
     experiment, sets = inputs.read_experiment(data, test_path, protocol, must_test=False)
     guard().check_early(output)

@@ -55,7 +55,7 @@ class Experiment(NamedTuple):
 
     @property
     def sweeps_level(self) -> bool:
-        return len(self.splits) > self.n_splits
+        return self.corruption is not None and len(self.corruption.levels) > 1
 
     def corrupted(self, corrupt: str | None, seed: int | None) -> Experiment:
         if corrupt is None:

@@ -98,3 +98,17 @@ def test_a_folder_of_pictures_cannot_replace_a_file(cli):
 
 def test_a_name_that_is_too_long_is_blamed(cli):
     assert "x" * 300 in cli.refuses("train", "--data", "x" * 300)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "compare --data a --data b",
+        "evaluate --dims 5 --dims=6",
+        "evaluate -o a.csv --output b.csv",
+        "evaluate --set pca=4 --set pca=5",
+        "kl table a.txt --header --no-header",
+    ],
+)
+def test_no_value_is_dropped_in_silence(cli, command):
+    assert "twice" in cli.refuses(*command.split(), status=2)

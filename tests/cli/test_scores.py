@@ -80,3 +80,18 @@ def test_json_gives_each_splits_rate(cli, tiny_folder):
     for command in ["evaluate"], ["compare", "eigenfaces", "kernel"]:
         result = cli.json(*command, *options)["results"][0]
         assert sum(result["rates"]) / 4 == pytest.approx(result["mean"])
+
+
+@pytest.mark.parametrize("split", ["first:5", "loo"])
+def test_open_set_with_one_level_of_corruption(cli, tiny_folder, split):
+    options = (
+        "--data",
+        tiny_folder,
+        "--split",
+        split,
+        "--scores",
+        "open-set",
+        "--corrupt",
+        "noise:5",
+    )
+    assert cli.json("evaluate", *options)["open_set"][-1]["false_accept"] == 1

@@ -1,8 +1,11 @@
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+
+from eigenfaces.choices import STEPS
 
 
 def test_summary(cli):
@@ -54,3 +57,11 @@ def test_a_model_claims_no_seed(cli, tiny_folder):
         cli.json("evaluate", "--data", tiny_folder, "--model", "model.npz")["settings"]["seed"]
         is None
     )
+
+
+@pytest.mark.parametrize(
+    "options", [*(f"--method {name}" for name in STEPS["method"]), "--preset accurate"]
+)
+def test_every_recogniser_exports_its_projections(cli, tiny_folder, options):
+    cli("train", "--data", tiny_folder, *options.split(), "--export", "csv")
+    assert len(Path("csv/test_projections.csv").read_text("utf-8").splitlines()) == 7
