@@ -8,7 +8,7 @@ run: $(VENV)/.has-run
 	$(BIN)/eigenfaces evaluate --dims 10..100
 
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses auto
 
 # The oldest Python and dependencies that pyproject.toml admits.
 test-oldest: | $(BIN)/pip

@@ -87,7 +87,7 @@ MAX_DIMS = 100_000
 MAX_SPLITS = 20_000
 MAX_SIDE = 10_000
 
-Dims = str | int | Iterable[int]
+Counts = str | int | Iterable[int]
 Energy = str | float | Iterable[float]
 Size = tuple[int, int]  # width, height
 
@@ -115,7 +115,7 @@ def is_auto(dims: object) -> bool:
     return isinstance(dims, str) and _plain(dims) == AUTO
 
 
-def parse_dims(dims: Dims) -> list[int]:
+def parse_dims(dims: Counts) -> list[int]:
     """Turn `40`, `"10..100:10"`, `"1,2,5..20"` or `range(1, 9)` into ascending numbers."""
     if isinstance(dims, str):
         dims = (number for item in _items(dims) for number in _dims_range(item))

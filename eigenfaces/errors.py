@@ -22,6 +22,10 @@ class NoLabelsError(DataError):
     """Nothing says who is in each image. A caller who does not need to know may go on."""
 
 
+class NoEnergyError(UsageError):
+    """A method's eigenvalues are no variances. A comparison may go on with its default dims."""
+
+
 class StrayError(DataError):
     """Some files seem to be no part of a set. The caller may gather more, and adds the remedy."""
 

@@ -1,133 +1,134 @@
-"""scikit-learn's contract, kept without importing scikit-learn, which takes longer than a sweep."""
+"""What a chain may ask of a step. The defaults promise little; a step says if it does more."""
 
 from __future__ import annotations
 
-from inspect import Parameter, signature
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from eigenfaces.arrays import slices
+from eigenfaces.conventions import ClassifierMixin, Estimator, TransformerMixin, defaults_of
 from eigenfaces.errors import UsageError
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
     from typing_extensions import Self
 
-    from eigenfaces.arrays import Floats, Integers, Samples
+    from eigenfaces.arrays import Floats, Samples
+    from eigenfaces.spectrum import Spectrum
 
-_DEFAULTS: dict[type, dict[str, Any]] = {}
-
-
-class Estimator:
-    """Parameters are set in `__init__`, and what `fit` learns has a name that ends in `_`."""
-
-    title: ClassVar[str] = ""  # as the output names it
-    is_tuned: ClassVar[bool] = False  # with test images in view, which every result must then say
-    needs_labels: ClassVar[bool] = False
-    needs_many_features: ClassVar[bool] = False  # to do any better than chance
-    n_features_in_: int
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        params = {name: getattr(self, name) for name in defaults_of(type(self))}
-        for name, step in list(params.items()) if deep else []:
-            if hasattr(step, "get_params") and not isinstance(step, type):
-                params |= {f"{name}__{key}": value for key, value in step.get_params().items()}
-        return params
-
-    def set_params(self, **params: Any) -> Self:
-        for key in sorted(params):  # A step comes before its own parameters.
-            name, _, inner = key.partition("__")
-            if name not in defaults_of(type(self)):
-                raise UsageError(f"{type(self).__name__} has no parameter {name!r}.")
-            if inner:
-                getattr(self, name).set_params(**{inner: params[key]})
-            else:
-                setattr(self, name, params[key])
-        return self
-
-    def __repr__(self) -> str:
-        defaults, params = defaults_of(type(self)), self.get_params(deep=False)
-        given = [f"{key}={value!r}" for key, value in params.items() if value is not defaults[key]]
-        return f"{type(self).__name__}({', '.join(given)})"
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn import utils
-
-        is_classifier = isinstance(self, Classifier)
-        return utils.Tags(
-            "classifier" if is_classifier else None,
-            utils.TargetTags(required=self.needs_labels),
-            transformer_tags=None if is_classifier else utils.TransformerTags(),
-            classifier_tags=utils.ClassifierTags(poor_score=self.needs_many_features)
-            if is_classifier
-            else None,
-        )
-
-    def _rows(self, X: ArrayLike, *, fitting: bool = False) -> Samples:
-        """Return the rows of X. scikit-learn converts or refuses all but a plain array."""
-        if not (fitting or hasattr(self, "n_features_in_")):
-            raise not_fitted(self)
-        if (
-            type(X) is np.ndarray
-            and X.ndim == 2
-            and X.size
-            and (fitting or X.shape[1] == self.n_features_in_)
-            and (X.dtype == np.uint8 or (X.dtype.kind == "f" and np.isfinite(X.sum())))
-        ):
-            self.n_features_in_ = X.shape[1]
-            return X
-        from sklearn.utils.validation import validate_data
-
-        return np.asarray(validate_data(self, X, reset=fitting, dtype=np.float64))
-
-    def _classes(self, y: ArrayLike | None, n_samples: int) -> tuple[NDArray[Any], Integers]:
-        """Return the sorted labels, and the index among them of each sample's."""
-        if y is None:
-            raise UsageError(
-                f"{type(self).__name__} requires y to be passed, but the target y is None."
-            )
-        if not (type(y) is np.ndarray and y.shape == (n_samples,) and y.dtype.kind in "iuU"):
-            from sklearn.utils import check_X_y, multiclass
-
-            y = check_X_y(np.zeros((n_samples, 1)), y)[1]
-            multiclass.check_classification_targets(y)
-        return np.unique(y, return_inverse=True)
+# The parameters that follow from the dims or the layout, which a result need not state.
+_FROM_THE_CHAIN = ("n_components", "energy", "solver", "width", "block", "cell", "map_shape")
 
 
-class Transformer(Estimator):
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        raise NotImplementedError
+class Layout(NamedTuple):
+    """What a row is. Each step takes this from the step before, and says what it makes of it."""
 
-    def transform(self, X: ArrayLike) -> Samples:
-        raise NotImplementedError
+    source: str = "the input"  # for a message
+    grid: tuple[int, ...] = ()  # the shape of the maps that it holds one after another, if any
+    is_image: bool = False  # whether it is one map, of grey levels
+    cell: int = 1  # values side by side that describe one place in the face
+    block: int = 1  # columns that make one vector, which is measured by itself
+    white: float = 1  # the value of a white pixel
+    signed: bool = False
+    correlated: bool = False
+
+
+class Step(Estimator):
+    title = ""  # as the output names it
+    is_tuned = False  # with test images in view, which every result must then say
+    is_thread_safe = True
+    rotation_invariant = False  # whether it sees only the inner products of rows
+
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        """Return a copy that suits such rows, and what it makes of them. Or refuse them."""
+        return self, Layout(self.title)
+
+    def settings(self) -> dict[str, Any]:
+        """Return the parameters that a result states."""
+        params = self.get_params(deep=False) | self.settled()
+        return {name: value for name, value in params.items() if name not in _FROM_THE_CHAIN}
+
+    def settled(self) -> dict[str, Any]:
+        """Return the parameters whose values a fit has worked out."""
+        names = [name for name in defaults_of(type(self)) if name not in _FROM_THE_CHAIN]
+        return {name: getattr(self, f"{name}_") for name in names if hasattr(self, f"{name}_")}
+
+    def _told(self, **params: Any) -> Self:
+        """Return a copy with those of the parameters that were left at their defaults."""
+        defaults = defaults_of(type(self))
+        left = [
+            name for name in params if name in defaults and getattr(self, name) == defaults[name]
+        ]
+        return self.clone(**{name: params[name] for name in left})
+
+
+class Transformer(Step, TransformerMixin):
+    """Features, which turn images into rows, or a method, which turns rows into components."""
+
+    is_stateless = False  # whether what it makes of a sample depends on that sample alone
+    default_dims: range | None = None  # With none, all that it gives are kept.
+    nested = True  # whether the first k components are what a fit of only k would give
+    keeps_all = False
+    has_fixed_size = False  # so that asking for more dims is no mistake
+    has_variances = False  # for eigenvalues, so that a share of their sum means something
+    has_principal_axes = False  # whether its axes are those of the scatter matrix, and nothing else
+    skip = 0
+    stored: tuple[str, ...] = ()  # what a model file needs of a fit
+
+    n_components_: int
+    mean_: Floats  # These two are there if it is one linear map.
+    components_: Floats
+    spectrum_: Spectrum | None = None
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None, **more: Any) -> Samples:
         return self.fit(X, y, **more).transform(X)
 
+    def sized(self, count: int | None, energy: float | None) -> Self:
+        """Return a copy to fit, of which so many components or so much energy will be used."""
+        return self.clone()
 
-class Classifier(Estimator):
-    needs_labels = True
-    classes_: NDArray[Any]
+    def training_copies(self, images: NDArray[Any]) -> list[NDArray[Any]]:
+        """Return other versions of the images, whose features `fit` takes as `copies`."""
+        return []
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        raise NotImplementedError
+    def why_no_more(self) -> str:
+        """Say what limits a fit's components, and what to do about it."""
+        return f"{self.title} gives {self.n_components_}. Ask for that many or fewer"
 
-    def score(self, X: ArrayLike, y: ArrayLike) -> float:
-        """Return the recognition rate."""
-        return float(np.mean(self.predict(X) == np.asarray(y)))
+    def restored(
+        self, arrays: Mapping[str, Any], spectrum: Spectrum, dims: int, width: int
+    ) -> Self:
+        """Return a copy as `fit` left it for rows of that width, from the `stored` arrays."""
+        other = self.clone()
+        other.spectrum_, other.n_components_, other.n_features_in_ = spectrum, dims, width
+        vars(other).update({f"{name}_": arrays[name] for name in self.stored if name in arrays})
+        return other
 
 
-class ByDistance(Classifier):
-    """A classifier that measures how far a probe is from each class, and names the nearest."""
+class Classifier(Step, ClassifierMixin):
+    """Measures how far a probe is from each class, and names the nearest."""
 
-    rotation_invariant: ClassVar[bool] = True  # It sees only the inner products of rows.
+    rotation_invariant = True
+    ignores_signs = True  # of the columns, which are arbitrary
+    is_pairwise = False  # whether it needs only the distances between single images
+    sweeps_at_once = False  # whether a sweep costs no more than its largest step
+
+    @property
+    def measure(self) -> Any:
+        """The nearest neighbour that gives its distances between images, if it has one."""
+        return None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        points = self._rows(X, fitting=True)
-        self.classes_, self.class_of_ = self._classes(y, len(points))
-        self._fit(points)
+        self.points_ = self._rows(X, fitting=True)
+        self.classes_, self.class_of_ = self._classes(y, len(self.points_))
+        self._fit(self.points_)
         return self
+
+    def refitted(self, points: Samples, labels: ArrayLike) -> Self:
+        """Return a copy for another gallery in the same space, or in its first columns."""
+        return self.clone().fit(points, labels)
 
     def class_distances(self, X: ArrayLike) -> Floats:
         """Return the (n_probes, n_classes) distances."""
@@ -140,32 +141,37 @@ class ByDistance(Classifier):
         nearest = self.class_distances(X).argmin(axis=1)
         return np.asarray(self.classes_[nearest])
 
+    def answer(self, probes: Samples) -> tuple[NDArray[Any], Floats | None]:
+        """Return the predictions, with the class distances if there are any."""
+        distances = self.class_distances(probes)
+        return self.classes_[distances.argmin(axis=1)], distances
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Return a score for each class, highest for the one named. Of two, the second's lead."""
+        scores = self._scores(X)
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+    def sweep(self, probes: Samples, widths: Sequence[int]) -> NDArray[Any]:
+        """Return a row of predictions for each of some rising numbers of columns."""
+        labels, whole = self.classes_[self.class_of_], self.points_.shape[1]
+        fits = (self if w == whole else self.refitted(self.points_[:, :w], labels) for w in widths)
+        return np.array([fit.predict(probes[:, :w]) for fit, w in zip(fits, widths, strict=True)])
+
+    def fewest_columns(self, people: ArrayLike) -> int:
+        """Return how many values a row needs, for the answers to mean anything."""
+        return 1
+
     def _fit(self, points: Samples) -> None:
         raise NotImplementedError
 
     def _distances(self, probes: Samples) -> Floats:
         raise NotImplementedError
 
+    def _scores(self, X: ArrayLike) -> Floats:
+        return -self.class_distances(X)
+
     def _batch_size(self) -> int:
         return 512
-
-
-def defaults_of(kind: type) -> dict[str, Any]:
-    """Return the parameters of a class's `__init__`, with their defaults."""
-    if kind not in _DEFAULTS:  # Reading a signature takes longer than a small fit.
-        named = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
-        parameters = signature(kind).parameters.values()
-        _DEFAULTS[kind] = {each.name: each.default for each in parameters if each.kind in named}
-    return _DEFAULTS[kind]
-
-
-def not_fitted(estimator: Estimator) -> Exception:
-    from sklearn.exceptions import NotFittedError
-
-    error: Exception = NotFittedError(
-        f"This {type(estimator).__name__} is not fitted. Call fit first."
-    )
-    return error
 
 
 def check_number(

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces._linalg.eigen import eigenpairs, fix_signs
-from eigenfaces._linalg.lanczos import leading_axes
+from eigenfaces._linalg.eigen import eigenpairs, fix_signs, leading_axes
 from eigenfaces._linalg.products import gram_matrix, project, scatter_matrix, weighted_sums
-from eigenfaces.errors import UsageError
-from eigenfaces.estimator import Transformer
-from eigenfaces.spectrum import Cutoff, Spectrum
+from eigenfaces.dims import Cutoff
+from eigenfaces.errors import DataError, UsageError
+from eigenfaces.estimator import Layout, Transformer
+from eigenfaces.spectrum import Spectrum
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -23,23 +23,19 @@ if TYPE_CHECKING:
 class Projection(Transformer):
     """A method whose components come in order of their eigenvalues, so that any tail can be cut."""
 
-    default_dims: ClassVar[range] = range(10, 101)
-    nested: ClassVar[bool] = True  # The first k components are what a fit of only k would give.
-    rotation_invariant: ClassVar[bool] = True  # It sees only the inner products of rows.
-    stored: ClassVar[tuple[str, ...]] = ("mean", "basis")  # what a model file needs of a fit
+    default_dims: range | None = range(10, 101)
+    rotation_invariant = has_variances = True
+    stored: tuple[str, ...] = ("mean", "basis")
 
     n_components: int | None
-    energy: float | None
-    skip: int
+    energy: float | None = None
     solver: str = "auto"
 
     spectrum_: Spectrum
-    n_components_: int
-    mean_: Floats
     basis_: Floats  # a row for each axis: the skipped ones, then the kept ones
 
     @property
-    def components_(self) -> Floats:
+    def components_(self) -> Floats:  # type: ignore[override]
         return self.basis_[self.skip :]
 
     @property
@@ -50,24 +46,42 @@ class Projection(Transformer):
         """Return (X - mean_) @ components_.T."""
         return project(self._rows(X), self.mean_, self.components_)
 
-    def _cutoff(self) -> Cutoff:
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        return self, Layout(self.title, signed=True)
+
+    def sized(self, count: int | None, energy: float | None) -> Self:
+        return self.clone(n_components=count, **{"energy": energy} if self.has_variances else {})
+
+    def why_no_more(self) -> str:
+        rank, skip = len(self.spectrum_.eigenvalues), self.skip
+        has = f"for {self.title}, the training images have rank {rank}"
+        if not rank:
+            raise DataError(
+                "The training images are all the same. Train on at least two that differ."
+            )
+        if skip >= rank:
+            raise DataError(f"--skip {skip} leaves nothing: {has}. Use {rank - 1} or less.")
+        dropped = f" and --skip drops {skip}" if skip else ""
+        return f"{has}{dropped}. Ask for {self.n_components_} or fewer"
+
+    def cutoff(self) -> Cutoff:
         return Cutoff(self.n_components, self.energy, self.skip).checked()
 
-    def _keep(self, spectrum: Spectrum) -> slice:
+    def keep(self, spectrum: Spectrum) -> slice:
         """Take note of the eigenvalues, and return the axes to store."""
-        self.spectrum_, self.n_components_ = spectrum, self._cutoff().count(spectrum)
+        self.spectrum_, self.n_components_ = spectrum, self.cutoff().count(spectrum)
         return slice(self.skip + self.n_components_)
 
     def _needed(self) -> Cutoff:
         """Return which eigenpairs must be solved for."""
         if self.solver not in ("auto", "full"):
             raise UsageError(f"solver must be auto or full, not {self.solver!r}.")
-        return self._cutoff() if self.solver == "auto" else Cutoff()
+        return self.cutoff() if self.solver == "auto" else Cutoff()
 
     def _solve(self, matrix: Floats, n_terms: int) -> Floats:
         """Return the eigenvectors to store, as columns."""
         spectrum, vectors = eigenpairs(matrix, n_terms)
-        return vectors[:, self._keep(spectrum)]
+        return vectors[:, self.keep(spectrum)]
 
 
 class KL(Projection):
@@ -107,6 +121,7 @@ class KL(Projection):
     """
 
     title = "eigenfaces"
+    has_principal_axes = True
 
     def __init__(
         self,
@@ -142,7 +157,7 @@ class KL(Projection):
         self.mean_ = X.mean(axis=0, dtype=np.float64) if self.center else np.zeros(n_features)
         if found := leading_axes(X, self.mean_, self._needed()):  # a short cut for large sets
             spectrum, axes, projections = found
-            self.basis_ = axes[kept := self._keep(spectrum)]
+            self.basis_ = axes[kept := self.keep(spectrum)]
             return projections[:, kept] * fix_signs(self.basis_)
 
         if n_samples >= n_features:

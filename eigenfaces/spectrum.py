@@ -1,4 +1,4 @@
-"""The eigenvalues of a KL transform, and the one rule for how many components to keep."""
+"""The eigenvalues of a KL transform, and the energy that they add up to."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,9 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.arrays import Floats
-from eigenfaces.choices import check_one_of, parse_energy
-from eigenfaces.errors import DataError
-from eigenfaces.estimator import check_number
 
 
 class Spectrum(NamedTuple):
@@ -37,39 +34,3 @@ class Spectrum(NamedTuple):
     def truncation_errors(self) -> Floats:
         """Return the mean squared error of keeping 0, 1, 2 .. axes: the other eigenvalues' sum."""
         return np.cumsum(np.append(self.eigenvalues, self.rest)[::-1])[::-1]
-
-
-class Cutoff(NamedTuple):
-    """The components to keep after the first `skip`: a number, a share of the energy, or all."""
-
-    dims: int | None = None
-    energy: float | None = None
-    skip: int = 0
-
-    def checked(self) -> "Cutoff":
-        check_one_of(self.dims, self.energy)
-        check_number("The number of dimensions", self.dims, 1, whole=True, optional=True)
-        check_number("--skip", self.skip, 0, whole=True)
-        return self if self.energy is None else self._replace(energy=parse_energy(self.energy)[0])
-
-    def count(self, spectrum: Spectrum) -> int:
-        """Return how many are kept: as many as are asked for, or all there are if fewer."""
-        available = max(len(spectrum.eigenvalues) - self.skip, 0)
-        if self.energy and available:
-            return min(spectrum.dims_for_energy([self.energy], self.skip)[0], available)
-        return min(self.dims or available, available)
-
-    def count_of(self, spectrum: Spectrum, most: int) -> int:
-        """The same for a user's `dims`, which is refused if it is more than there can be."""
-        if self.dims is not None and not 1 <= self.dims <= most:
-            raise DataError(
-                f"Cannot keep {self.dims} dimensions: there are {most}. Ask for 1 to {most}."
-            )
-        return self.checked().count(spectrum)
-
-    def shortfall(self, spectrum: Spectrum) -> int:
-        """Return at least how many more eigenvalues it takes to reach the energy."""
-        if not (spectrum.rest and self.energy):
-            return 0
-        lacking = self.energy * spectrum.total - spectrum.eigenvalues[self.skip :].sum()
-        return max(0, int(np.ceil(lacking / spectrum.eigenvalues[-1])))

@@ -42,12 +42,11 @@ def tiny():
 def all_is_large(monkeypatch):
     """Send small inputs down the routes of large ones."""
     monkeypatch.setattr("eigenfaces._linalg.eigen.LARGE_SIDE", 50)
-    monkeypatch.setattr("eigenfaces._linalg.lanczos.LARGE_SIDE", 50)
-    monkeypatch.setattr("eigenfaces._linalg.lanczos._FEWEST_LEADING", 4)
-    monkeypatch.setattr("eigenfaces._linalg.lanczos._BLOCK", 4)
+    monkeypatch.setattr("eigenfaces._linalg.eigen._FEWEST_LEADING", 4)
+    monkeypatch.setattr("eigenfaces._linalg.eigen._BLOCK", 4)
     monkeypatch.setattr("eigenfaces.classifiers.nearest._MANY_POINTS", 50)
     monkeypatch.setattr("eigenfaces._linalg.products._TILE", 48)
-    monkeypatch.setattr("eigenfaces.experiments.sharing._FEW_IMAGES", 0)
+    monkeypatch.setattr("eigenfaces.experiments.shortcuts._FEW_IMAGES", 0)
 
 
 @pytest.fixture

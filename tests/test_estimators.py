@@ -9,16 +9,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.utils.estimator_checks import (
+    check_estimator,
+    check_set_output_transform_pandas,
+    check_transformer_get_feature_names_out,
+)
 
 import eigenfaces as ef
 from eigenfaces import kl, recogniser
+from eigenfaces.choices import STEPS
+from eigenfaces.recipe import resolve
 
 TRAINS = np.arange(400) % 10 < 5
 FIRST_FIVE = PredefinedSplit(np.where(TRAINS, -1, 0))
@@ -99,7 +106,7 @@ def test_faces_models_and_results_can_be_copied(tiny, tiny_folder, duplicate):
 def test_reading_a_result_fits_nothing(tiny, monkeypatch):
     model, analysis = ef.train(tiny), ef.analyze(ef.evaluate(tiny))
     monkeypatch.setattr(ef.KL, "_fit", None)
-    assert model.thresholds.n_people == 3
+    assert model.thresholds.stranger_people == 3
     assert analysis.open_set.n_impostors == 6
 
 
@@ -125,16 +132,65 @@ def test_the_example_of_one_s_own_method(cli, capsys):
 
 
 def test_a_step_keeps_the_parameters_that_it_was_given():
-    chain = ef.Recogniser(method="none", classifier=ef.SVM(scale=7))
-    assert chain.steps((10, 8))["classifier"].scale == 7
-    assert chain.but(classifier=ef.SVM()).steps((10, 8))["classifier"].scale == 255
+    assert resolve({"method": "none", "classifier": ef.SVM(scale=7)}).classifier.scale == 7
+    assert resolve({"method": "none", "classifier": ef.SVM()}).classifier.scale == 255
 
 
 @pytest.mark.parametrize("method", ["LOCAL", ef.LocalKL, ef.LocalKL(pca=12)])
 def test_the_preset_knows_its_own_method_in_any_form(method):
-    assert ef.Recogniser(preset="accurate", method=method).steps()["classifier"].metric == "elastic"
+    assert resolve({"preset": "accurate", "method": method}).classifier.metric == "elastic"
 
 
 def test_a_switch_is_true_or_false():
     with pytest.raises(ef.UsageError, match="supervised=false"):
-        ef.Recogniser(method="lpp", set={"supervised": "no"}).steps()
+        resolve({"method": "lpp", "set": {"supervised": "no"}})
+
+
+@pytest.mark.parametrize("name", STEPS["classifier"])
+def test_the_highest_score_is_the_answer(orl, name):
+    images, labels = orl.images[:80, ::6, ::6], orl.labels[:80]
+    recogniser = ef.Recogniser(
+        classifier=name, dims=8, **{"neighbors": 4} if name == "nearest" else {}
+    )
+    scores = recogniser.fit(images[::2], labels[::2]).decision_function(images)
+    assert_array_equal(recogniser.classes_[scores.argmax(axis=1)], recogniser.predict(images))
+    top_two = cross_val_score(recogniser, images, labels, cv=2, scoring="top_k_accuracy")
+    assert (top_two >= cross_val_score(recogniser, images, labels, cv=2)).all()
+
+
+def test_labels_as_a_mat_file_holds_them(orl):
+    recogniser = ef.Recogniser(dims=40).fit(orl.images[TRAINS], orl.labels[TRAINS])
+    for shape in (-1, 1), (1, -1):
+        assert recogniser.score(orl.images[~TRAINS], orl.labels[~TRAINS].reshape(shape)) == 0.885
+    with pytest.raises(ef.UsageError, match="200 samples, and 1 labels"):
+        recogniser.score(orl.images[~TRAINS], ["s1"])
+
+
+def test_frames_names_weights_and_routing_in_a_pipeline(tiny):
+    steps = make_pipeline(ef.Pixels(), ef.Fisherfaces(), ef.KL(1), ef.NearestNeighbour())
+    steps = clone(steps.set_output(transform="pandas")).fit(tiny.images, tiny.labels)
+    assert (
+        [*steps[:-1].transform(tiny.images).columns]
+        == [*steps[:-1].get_feature_names_out()]
+        == ["kl0"]
+    )
+    labels, weights = np.r_[["nobody"], tiny.labels[1:]], np.r_[20, np.ones(20)]
+    assert steps.score(tiny.images, labels, sample_weight=weights) == 0.5
+    with config_context(enable_metadata_routing=True):
+        assert steps.score(tiny.images, tiny.labels) == 1
+        steps[-1].set_score_request(sample_weight=True)
+        assert (
+            clone(steps)
+            .fit(tiny.images, tiny.labels)
+            .score(tiny.images, labels, sample_weight=weights)
+            == 0.5
+        )
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    "estimator", [ef.KL(), ef.KernelKL(), ef.RLDA(), ef.NoReduction()], ids=repr
+)
+def test_scikit_learn_s_contract_for_frames(estimator):
+    for check in check_set_output_transform_pandas, check_transformer_get_feature_names_out:
+        assert check(type(estimator).__name__, estimator) is None

@@ -124,7 +124,7 @@ def test_classes_from_a_file_with_their_parameters(cli, tiny_folder):
     expected = {"method": "First", "count": 30, "method.power": 1, "classifier.power": 1}
     assert document["settings"].items() >= expected.items()
     assert (
-        "First (count=30) of Halves; Names"
+        "First (count=30, power=1) of Halves; Names (power=2)"
         in cli(*command, "--dims", "2..9", "--plot", "p.png").out
     )
     assert "decision_function" in cli.refuses(*command, "--scores", "roc", status=2)
@@ -211,7 +211,7 @@ def test_2dpca_knows_the_shape_of_its_images_or_refuses(orl):
 def test_the_parameters_of_scikit_learn_s_steps_are_reached(tiny):
     assert evaluate(tiny, method="sklearn.decomposition:TruncatedSVD", dims=5).best.dims == 5
     result = evaluate(tiny, classifier=make_pipeline(SVC()), set={"svc__C": 10}, dims=3)
-    assert result.steps["classifier"][0].C == 10
+    assert result.steps["classifier"].step[0].C == 10
 
 
 def test_dims_auto_chooses_for_a_method_of_one_s_own(tiny):
@@ -223,3 +223,20 @@ def test_dims_auto_chooses_for_a_method_of_one_s_own(tiny):
             return np.hstack([rows, 1e4 * np.sin(rows)])
 
     assert evaluate(tiny, method=NoiseLast, dims="auto").best.dims == 80
+
+
+def test_a_name_may_hold_features_and_a_classifier_of_one_s_own(cli, tiny_folder):
+    names = (
+        "Mine.py:Halves+rlda+Mine.py:Names",
+        "features=Mine.py:Halves+9",
+        "Mine.py:Halves+Mine.py:First",
+    )
+    results = cli.json("compare", *names, "--data", tiny_folder)["results"]
+    assert [
+        [each["settings"][role] for role in ("features", "method", "classifier")]
+        for each in results
+    ] == [
+        ["Halves", "rlda", "Names"],
+        ["Halves", "eigenfaces", "nearest"],
+        ["Halves", "First", "nearest"],
+    ]

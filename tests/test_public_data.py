@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from eigenfaces import compare, evaluate, load_faces
+from eigenfaces import Recogniser, compare, evaluate, load_faces
 
 FOLDER = os.environ.get("EIGENFACES_TEST_DATA")
 DATA = Path(FOLDER or "").resolve()
@@ -89,3 +89,12 @@ def test_whole_photos():
     faces = load_faces(DATA / "caltech", detect=True)
     for split, least in ("first:1", 0.97), ("first:3", 0.99):
         assert evaluate(faces, split=split, preset="accurate").best.rate >= least
+
+
+def test_shared_work_changes_no_neighbour_of_lpp():
+    faces = load_faces(DATA / "yalefaces")  # It has nine pairs of identical images.
+    options = {"method": "lpp", "set": {"supervised": False}, "dims": 14}
+    result = evaluate(faces, split="random:6", repeats=8, **options)
+    for (train, test), rate in zip(result.splits, result.scores[-1].rates, strict=True):
+        plain = Recogniser(**options).fit(faces.images[train], faces.labels[train])
+        assert plain.score(faces.images[test], faces.labels[test]) == rate

@@ -1,7 +1,8 @@
 import numpy as np
 from numpy.testing import assert_allclose
 
-from eigenfaces.spectrum import Cutoff, Spectrum
+from eigenfaces.dims import Cutoff
+from eigenfaces.spectrum import Spectrum
 
 
 def test_a_share_met_exactly_needs_no_further_axis():

@@ -21,18 +21,21 @@ def lasso(atoms: Floats, products: Floats, alpha: float) -> Floats:
     has any effect on another.
     """
     rho = _RHO * max(1, len(atoms) / 600) * alpha
+    kind = (
+        np.float32 if len(atoms) > 100 else np.float64
+    )  # Only many atoms make it worth the digits.
     # With G = atoms atomsᵀ = U L Uᵀ, a step needs rho (G + rho I)⁻¹ = I - U L / (L + rho) Uᵀ.
     axes, lengths, _ = np.linalg.svd(atoms, full_matrices=False)
     shrunk = axes * lengths**2 / (lengths**2 + rho)
-    starts = (_RELAXATION * (products - products @ shrunk @ axes.T) / rho).astype(np.float32)
+    starts = (_RELAXATION * (products - products @ shrunk @ axes.T) / rho).astype(kind)
     is_thin = 2 * len(lengths) < len(atoms)
     factors = [_RELAXATION * shrunk, axes.T] if is_thin else [_RELAXATION * shrunk @ axes.T]
-    factors, scaled = [each.astype(np.float32) for each in factors], axes * lengths
+    factors, scaled = [each.astype(kind) for each in factors], axes * lengths
 
     def solve(some: slice) -> Floats:
         start, wanted = starts[some], products[some]
         codes, waiting = np.zeros(wanted.shape), np.arange(len(wanted))
-        state = np.zeros(wanted.shape, np.float32)  # the sparse solution plus the scaled dual one
+        state = np.zeros(wanted.shape, kind)  # the sparse solution plus the scaled dual one
         for _ in range(_MOST_CHECKS):
             for _ in range(_STEPS_BETWEEN_CHECKS):
                 dual = state.clip(-alpha / rho, alpha / rho)

@@ -12,9 +12,16 @@ from eigenfaces._linalg.parallel import Result, do_each
 from eigenfaces._linalg.products import squared_lengths
 from eigenfaces.arrays import Floats, Samples, slices
 from eigenfaces.choices import METRICS, check_choice
-from eigenfaces.classifiers.distances import DISTANCES, Shortlist, by_blocks, squared, steps_to
+from eigenfaces.classifiers.distances import (
+    DISTANCES,
+    Shortlist,
+    by_blocks,
+    elastic,
+    squared,
+    steps_to,
+)
 from eigenfaces.errors import DataError, UsageError
-from eigenfaces.estimator import Classifier, check_number
+from eigenfaces.estimator import Classifier, Layout, check_number
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -37,7 +44,7 @@ class NearestNeighbour(Classifier):
     metric : str
         "sqeuclidean" is Σ(p - g)², "l1" Σ|p - g|, "cosine" 1 - cos and "chi2" Σ(p - g)² / (p + g).
         "mahalanobis" and "mahcosine" first divide each column by its `scale_`.
-        "elastic" is given in `classifiers/elastic.py`.
+        "elastic" is given in `classifiers/distances.py`.
     block : int
         Above 1, "sqeuclidean" becomes the sum of the Euclidean distances in each block of that
         many columns, as 2DPCA has it.
@@ -55,6 +62,10 @@ class NearestNeighbour(Classifier):
     Cover and Hart (1967), Nearest neighbor pattern classification, IEEE Trans. Inf. Theory 13(1).
     """
 
+    title = "nearest neighbour"
+    rotation_invariant = False
+    is_pairwise = sweeps_at_once = True
+
     def __init__(
         self,
         neighbors: int = 1,
@@ -68,22 +79,47 @@ class NearestNeighbour(Classifier):
         self.block = block
         self.map_shape = map_shape
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        other = self._told(block=given.block, map_shape=given.grid)
+        if self.metric == "chi2" and given.signed:
+            raise UsageError(
+                f"--metric chi2 compares counts, and the values of {given.source} are signed. "
+                "Use --method none with other features, or another metric."
+            )
+        if self.metric == "elastic" and not other.map_shape:
+            raise UsageError(
+                "--metric elastic needs maps of the face. Use --features pooled-gabor or pixels, "
+                "with --method local or none."
+            )
+        if self.metric in WHITENED_METRICS and given.correlated:
+            raise UsageError(
+                f"--metric {self.metric} needs uncorrelated axes, and those of {given.source} are "
+                "not. Use --method eigenfaces, or another metric."
+            )
+        return other, given
+
+    def _fit(self, points: Samples) -> None:
         check_choice("--metric", self.metric, METRICS)
         check_number("--neighbors", self.neighbors, 1, whole=True)
-        self.points_ = self._rows(X, fitting=True)
         if self.n_features_in_ % self.block:
             raise UsageError(f"block must divide the {self.n_features_in_} values of a row.")
         if self.metric == "elastic" and (
             len(self.map_shape) != 2 or self.n_features_in_ % prod(self.map_shape)
         ):
             raise UsageError("The elastic metric needs the map_shape that a row's maps fill.")
-        self.classes_, self.class_of_ = self._classes(y, len(self.points_))
-        self.scale_ = np.sqrt(squared_lengths(self.points_.T) / len(self.points_))
-        if self.metric == "chi2" and self.points_.min() < 0:
+        self.scale_ = np.sqrt(squared_lengths(points.T) / len(points))
+        if self.metric == "chi2" and points.min() < 0:
             raise DataError(
                 "--metric chi2 compares counts, and these values are signed. Use another."
             )
+
+    def refitted(self, points: Samples, labels: ArrayLike) -> Self:
+        other = super().refitted(points, labels)
+        other.scale_ = self.scale_[: points.shape[1]]  # It belongs to the axes.
+        return other
+
+    @property
+    def measure(self) -> NearestNeighbour:
         return self
 
     @property
@@ -95,13 +131,21 @@ class NearestNeighbour(Classifier):
         return self.sweep(probes, [probes.shape[1]])[0]  # type: ignore[no-any-return]
 
     def sweep(self, probes: Samples, widths: Sequence[int]) -> NDArray[Any]:
-        """Return a row of predictions for each of some rising numbers of columns."""
         is_squared = DISTANCES.get(self.metric) is squared and self.block == 1
         if is_squared and len(self.points_) >= _MANY_POINTS and len(widths) >= _MANY_WIDTHS:
             chosen = self._choose_from_shortlists(probes, widths)
         else:
             chosen = self._match(probes, widths, lambda steps: [*map(self.choose, steps)])
         return np.asarray(self.classes_[self.class_of_[np.hstack(chosen)]])
+
+    def class_distances(self, X: ArrayLike) -> Floats:
+        """Return the distance to each class's nearest point."""
+        return np.vstack(self.in_batches(self._rows(X), self.by_class))
+
+    def by_class(self, distances: Floats) -> Floats:
+        order = np.argsort(self.class_of_, kind="stable")
+        starts = np.searchsorted(self.class_of_[order], range(len(self.classes_)))
+        return np.asarray(np.minimum.reduceat(distances.take(order, axis=1), starts, axis=1))
 
     def distances(self, probes: Samples) -> Floats:
         """Return the (n_probes, n_samples) distances to the gallery."""
@@ -112,7 +156,10 @@ class NearestNeighbour(Classifier):
         return self._match(probes, [probes.shape[1]], lambda steps: use(next(steps).clip(min=0)))
 
     def choose(
-        self, distances: Floats, within: float = np.inf, among: Integers | slice = slice(None)
+        self,
+        distances: Floats,
+        within: float | Floats = np.inf,
+        among: Integers | slice = slice(None),
     ) -> Integers:
         """Return the index of the nearest point of the label that wins the vote.
 
@@ -128,6 +175,22 @@ class NearestNeighbour(Classifier):
         ballots = self.class_of_[among][voters] * len(probes) + probes[:, None]
         votes = np.bincount(ballots.ravel(), may_vote.ravel())[ballots]
         return np.asarray(voters[probes, votes.argmax(axis=1)])
+
+    def _scores(self, X: ArrayLike) -> Floats:
+        """With several neighbours, the votes, less a fraction that grows with the distance."""
+
+        def votes(distances: Floats) -> Floats:
+            to_classes, voters = self.by_class(distances), _nearest(distances, self.neighbors)
+            scores = -to_classes / (2 * to_classes.max(axis=1, keepdims=True) + 1e-300)
+            np.add.at(scores, (np.arange(len(voters))[:, None], self.class_of_[voters]), 1)
+            return np.asarray(scores)
+
+        probes = self._rows(X)
+        return (
+            np.vstack(self.in_batches(probes, votes))
+            if self.neighbors > 1
+            else super()._scores(probes)
+        )
 
     def _choose_from_shortlists(
         self, probes: Samples, widths: Sequence[int]
@@ -158,8 +221,6 @@ class NearestNeighbour(Classifier):
 
         def measure(some: slice) -> Result:
             if self.metric == "elastic":
-                from eigenfaces.classifiers.elastic import elastic
-
                 return use(
                     elastic(probes[some, :w], gallery[:, :w], self.map_shape) for w in widths
                 )

@@ -9,13 +9,15 @@ import numpy as np
 from eigenfaces._linalg.lasso import lasso
 from eigenfaces._linalg.products import inner_products, squared_lengths, unit_rows
 from eigenfaces.arrays import grouped
-from eigenfaces.estimator import ByDistance, check_number
+from eigenfaces.estimator import Classifier, check_number
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from eigenfaces.arrays import Floats, Samples
 
 
-class NearestCentroid(ByDistance):
+class NearestCentroid(Classifier):
     """Names the class whose mean m is nearest to the probe y, by |y - m|². It has no parameters.
 
     Attributes
@@ -35,7 +37,7 @@ class NearestCentroid(ByDistance):
         return squared_lengths(probes)[:, None] - 2 * products + squared_lengths(self.means_)
 
 
-class LRC(ByDistance):
+class LRC(Classifier):
     """Linear regression classification: the least residual from the span of a class's samples.
 
     With A those samples as columns, the residual of a probe y is |y - A (AᵀA)⁻¹ Aᵀ y|². It tells
@@ -48,6 +50,9 @@ class LRC(ByDistance):
 
     title = "linear regression classification"
     needs_many_features = True
+
+    def fewest_columns(self, people: ArrayLike) -> int:
+        return int(np.unique(people, return_counts=True)[1].max()) + 1
 
     def _fit(self, points: Samples) -> None:
         bases = []
@@ -65,7 +70,7 @@ class LRC(ByDistance):
         return np.where(explained < whole * (1 - 1e-12), whole - explained, 0)
 
 
-class CRC(ByDistance):
+class CRC(Classifier):
     """Collaborative representation: all the samples code a probe, by ridge regression.
 
     With A the samples as columns and y the probe, all of unit length, x = (AᵀA + alpha I)⁻¹ Aᵀ y.

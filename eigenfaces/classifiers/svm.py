@@ -8,20 +8,23 @@ import numpy as np
 
 from eigenfaces._linalg.products import inner_products
 from eigenfaces.arrays import grouped, slices
-from eigenfaces.estimator import ByDistance, check_number
+from eigenfaces.estimator import Classifier, Layout, check_number
 
 if TYPE_CHECKING:
+    from typing_extensions import Self
+
     from eigenfaces.arrays import Floats, Mask, Samples
 
 _MOST_ROUNDS = 20
 _VALUES_AT_ONCE = 2**21
 
 
-class SVM(ByDistance):
+class SVM(Classifier):
     """A linear support vector machine for each pair of classes. The class with most wins is named.
 
     Each minimises ½ |w|² + C Σ max(0, 1 - t (w·x + b)), where t is 1 in one class and -1 in the
-    other. Of classes with equally many wins the first is named, as in LIBSVM.
+    other. Of classes with equally many wins, the one whose margins against the others of
+    them add up to most is named. How sure an answer is, is told by its narrowest margin.
 
     Parameters
     ----------
@@ -40,6 +43,9 @@ class SVM(ByDistance):
         self.C = C
         self.scale = scale
 
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        return self._told(scale=given.white) if given.white != 1 else self, given
+
     def _fit(self, points: Samples) -> None:
         check_number("C", self.C, 1e-300)
         check_number("scale", self.scale, 1e-100)
@@ -48,7 +54,7 @@ class SVM(ByDistance):
         # The classes are padded to one size, with samples whose t is 0.
         self._members = np.array([np.resize(its, most) for its in groups])
         is_real = np.arange(most) < np.array([len(its) for its in groups])[:, None]
-        self.points_, kernel = points, inner_products(points, points) / self.scale**2
+        kernel = inner_products(points, points) / self.scale**2
 
         # For classes a and b, weights_[a, b] weighs a's samples in the w that points towards a.
         self.weights_ = np.zeros((len(groups), len(groups), most))
@@ -65,12 +71,18 @@ class SVM(ByDistance):
             self.offsets_[a, b], self.offsets_[b, a] = offsets, -offsets
 
     def _distances(self, probes: Samples) -> Floats:
-        """Return each class's defeats, and a fraction that orders those with equally many."""
+        """Return each class's defeats, and a fraction that falls as its lead grows."""
         products = inner_products(self.points_, probes)[self._members] / self.scale**2
         halves = self.weights_ @ products
         margins = halves - halves.transpose(1, 0, 2) + self.offsets_[..., None]
-        n_classes = len(self.classes_)
-        return np.asarray((margins < 0).sum(axis=1).T + np.arange(n_classes) / (2 * n_classes))
+        defeats, others = (margins < 0).sum(axis=1), ~np.eye(len(margins), dtype=bool)[..., None]
+        rivals = others & (defeats[:, None] == defeats)
+        leads = np.where(
+            rivals.any(axis=1),
+            margins.sum(axis=1, where=rivals),
+            margins.min(axis=1, where=others, initial=1e15),
+        )
+        return np.asarray(defeats + (1 - leads / (1 + np.abs(leads))) / 2).T
 
     def _batch_size(self) -> int:
         return _VALUES_AT_ONCE // self.offsets_.size

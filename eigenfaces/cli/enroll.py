@@ -38,9 +38,10 @@ def enroll(
     output_format: str,
     output: Path | None,
 ) -> None:
-    """Add photos, or folders of them, to the model as the person NAME, without retraining.
+    """Add photos, or folders of them, to the model as the person NAME.
 
-    --remove fits the model again where it has to, so that nothing of that person stays in it.
+    The basis is fitted again once the gallery has outgrown it, and where --remove needs that to
+    leave nothing of a person.
     """
     if bool(photos) == bool(remove) or (name is not None and not photos):
         raise UsageError("Give a NAME and then photos, or only --remove NAME.")

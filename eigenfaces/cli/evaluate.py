@@ -13,10 +13,10 @@ from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer
 
 if TYPE_CHECKING:
+    from eigenfaces.chain import Chain
     from eigenfaces.experiments.experiment import Experiment
     from eigenfaces.model.model import Model
     from eigenfaces.output.formats import Printout
-    from eigenfaces.recogniser import Recogniser
 
 
 @click.command(
@@ -68,16 +68,18 @@ def evaluate(
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
     outputs.plan_printout(output, "--plot")
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
-    recogniser = inputs.read_recogniser(keywords, model)
+    inputs.check_recogniser(keywords, model)
     experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
     experiment = experiment.corrupted(corrupt, protocol["seed"])
+    chain = experiment.resolve(keywords)
 
     files: dict[Path, Writer] = {}
     if scores:
         from eigenfaces.experiments.analysis import analyze_experiment, with_open_set
         from eigenfaces.output.scores import scores_printout
 
-        analysis = analyze_experiment(experiment, recogniser)
+        inputs.note_largest_only(keywords)
+        analysis = analyze_experiment(experiment, chain)
         analysis = with_open_set(analysis) if scores == "open-set" else analysis
         printout = scores_printout(scores, analysis, sets)
         if plot:
@@ -88,38 +90,34 @@ def evaluate(
         from eigenfaces.experiments.evaluation import sweep
         from eigenfaces.output.evaluation import evaluation_printout
 
-        result = sweep(experiment, recogniser)
+        result = sweep(experiment, chain)
         printout = evaluation_printout(result, sets)
         if plot:
             from eigenfaces.output.plots import rate_plot
 
             files[plot] = outputs.plot_writer(rate_plot(result), plot)
     if experiment.strangers or (false_accept, threshold) != (None, None):
-        printout = _with_errors(printout, experiment, recogniser, model, false_accept, threshold)
+        printout = _with_errors(printout, experiment, chain, model, false_accept, threshold)
     outputs.deliver(printout, output_format, output, files)
 
 
 def _with_errors(
     printout: Printout,
     experiment: Experiment,
-    recogniser: Recogniser,
+    chain: Chain,
     model: Model | None,
     false_accept: float | None,
     threshold: float | None,
 ) -> Printout:
-    from eigenfaces.model.identification import count_errors
+    from eigenfaces.model.identification import Threshold, count_errors
     from eigenfaces.model.training import train_on
-    from eigenfaces.output.photos import Threshold, with_errors
-    from eigenfaces.steps import is_ours
+    from eigenfaces.output.photos import with_errors
 
-    is_asked = (false_accept, threshold) != (None, None)
-    if not is_asked and (
-        experiment.corruption or not all(map(is_ours, recogniser.steps().values()))
-    ):
+    if experiment.corruption and (false_accept, threshold) == (None, None):
         return printout
     if experiment.corruption:
         raise UsageError("Errors at a threshold are counted on clean images. Leave out --corrupt.")
-    model = model or train_on(experiment, recogniser, DEFAULT_FALSE_ACCEPT)
+    model = model or train_on(experiment, chain, DEFAULT_FALSE_ACCEPT)
     tests = experiment.held_out
     tests = tests.followed_by(experiment.strangers) if experiment.strangers else tests
     errors = count_errors(model, tests, false_accept=false_accept, threshold=threshold)

@@ -58,7 +58,7 @@ def identify(
         guard().plan_folder(draw)
 
     from eigenfaces.model import identification
-    from eigenfaces.output.photos import Threshold, identification_printout
+    from eigenfaces.output.photos import identification_printout
 
     model = inputs.read_model(model_path)
     faces = inputs.read_photos(photos, model, detect, every=True)
@@ -69,7 +69,8 @@ def identify(
 
     files: dict[Path, Writer] = {}
     if sheet:
-        from eigenfaces.output.face_sheets import MOST_STRIPS, identification_sheet
+        from eigenfaces.output.photos import identification_sheet
+        from eigenfaces.output.sheets import MOST_STRIPS
 
         texts = [text for each in results for text in (each.file, each.nearest)]
         files[sheet] = outputs.sheet_writer(
@@ -83,5 +84,7 @@ def identify(
 
         outputs.note_missing_font([each.nearest for each in results])
         copies = marked_files(results, faces.reading.files, draw, guard().mark)
-    printout = identification_printout(results, Threshold.of(model, false_accept, threshold))
+    printout = identification_printout(
+        results, identification.Threshold.of(model, false_accept, threshold)
+    )
     outputs.deliver(printout, output_format, output, files | copies, draw)

@@ -16,23 +16,27 @@ from eigenfaces.errors import DataError, NoLabelsError, UsageError, first_few
 from eigenfaces.output.text import counted
 
 if TYPE_CHECKING:
+    from eigenfaces.chain import Chain
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.experiment import Experiment
     from eigenfaces.model.model import Model
-    from eigenfaces.recogniser import Recogniser
+
+_ENOUGH_PEOPLE = 10
 
 
-def read_recogniser(keywords: Keywords, model: Model | None = None) -> Recogniser:
-    """Return what the options ask for, or the model's, at the dims that they ask for."""
-    from eigenfaces.recogniser import Recogniser
+def check_recogniser(keywords: Keywords, model: Model | None = None) -> Chain:
+    """Report a slip in the options before any image is read."""
+    from eigenfaces.recipe import resolve
 
     if model and is_auto(keywords["dims"]):
         raise UsageError("--dims auto chooses while training. Give it to `train`, and not here.")
-    if model:
-        return model.recogniser.but(dims=keywords["dims"], energy=keywords["energy"])
-    recogniser = Recogniser(**keywords)
-    recogniser.steps()  # A slip is reported before any image is read.
-    return recogniser
+    return model.fit.chain if model else resolve(keywords)
+
+
+def note_largest_only(keywords: Keywords) -> None:
+    for name in "dims", "energy":
+        if isinstance(values := keywords[name], list) and len(values) > 1:
+            note(f"Of several values of --{name}, this keeps the largest, {values[-1]:g}.")
 
 
 def read_experiment(
@@ -65,12 +69,12 @@ def fit_model_to_draw(
     from eigenfaces.experiments.experiment import plan_experiment
     from eigenfaces.model.training import fit_model
 
-    recogniser = read_recogniser(keywords)
+    chain = check_recogniser(keywords)
     may_take_all = protocol["split"] in (None, "all") and not test_path
     try:
         sets = read_sets(data, test_path, protocol)
     except NoLabelsError:
-        if not may_take_all or getattr(recogniser.steps()["method"], "needs_labels", False):
+        if not may_take_all or chain.method.needs_labels:
             raise
         sets = read_sets(data | {"per_person": 1}, None, protocol)
     fewest = min(Counter(sets[0].labels.tolist()).values())
@@ -79,7 +83,7 @@ def fit_model_to_draw(
         note(f"The basis comes from all {counted(len(sets[0]), 'image')} of {sets[0].source}.")
     test_faces = sets[1] if test_path else None
     experiment = plan_experiment(sets[0], test_faces, **protocol, must_test=False)
-    return fit_model(experiment, recogniser), experiment.held_out
+    return fit_model(experiment, experiment.resolve(keywords)), experiment.held_out
 
 
 def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = False) -> FaceSet:
@@ -154,14 +158,14 @@ def read_model(path: Path, split: str | None = None, keywords: Keywords | None =
     from eigenfaces.datasets.names import portable
     from eigenfaces.model.file import load_model
     from eigenfaces.output.conditions import settings_record
-    from eigenfaces.recogniser import Recogniser
+    from eigenfaces.recipe import spelled_out
 
     guard().protect(path)
     model = load_model(path)
-    asked = Recogniser(**(keywords or {}) | {"dims": None, "energy": None}).asked()
+    asked = spelled_out((keywords or {}) | {"dims": None, "energy": None})
     asked |= {key.rpartition(".")[2]: value for key, value in asked.pop("set", {}).items()}
     asked["split"] = portable(split or model.split)
-    has = settings_record(model.recogniser.steps_) | {"split": portable(model.split)}
+    has = settings_record(model.fit.steps) | {"split": portable(model.split)}
     for name, value in asked.items():
         if value != has.get(name) and str(value).lower() != has.get(name):
             option = (
@@ -212,18 +216,16 @@ def read_photos(
 
 
 def note_weak_thresholds(model: Model) -> None:
-    from eigenfaces.model.thresholds import FEWEST_PEOPLE
-
     thresholds = model.thresholds
-    if thresholds.n_people < FEWEST_PEOPLE and model.threshold is None:
-        strictness = (
-            "is only a cautious estimate" if thresholds.n_people else "accepts only exact copies"
-        )
-        strictness = "relies on typical values" if thresholds.is_typical else strictness
+    if thresholds.stranger_people < _ENOUGH_PEOPLE and model.threshold is None:
+        strictness, remedy = "relies on typical values", ""
+        if not thresholds.by_distance:
+            has_some = thresholds.stranger_people
+            strictness = "is only a cautious estimate" if has_some else "accepts only exact copies"
+            remedy = ", or use --preset accurate alone"
         note(
             f"There are too few people to calibrate on, so the threshold for a match {strictness}. "
-            f"Train on {FEWEST_PEOPLE} or "
-            f"more{'' if thresholds.is_typical else ', or use --preset accurate alone'}."
+            f"Train on {_ENOUGH_PEOPLE} or more{remedy}."
         )
 
 

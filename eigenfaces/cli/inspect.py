@@ -53,7 +53,8 @@ def inspect(
     else:
         outputs.plan(export)
 
-    from eigenfaces.output import dataset, face_sheets
+    from eigenfaces.output import dataset
+    from eigenfaces.output.sheets import MOST_STRIPS
 
     faces = inputs.read_faces(data, quiet=output_format != "csv")
     if faceless := faces.names[faces.faceless].tolist():
@@ -65,9 +66,9 @@ def inspect(
         outputs.note(f"There are two faces of similar size in {', '.join(crowded)}.")
     files: dict[Path, Writer] = {}
     if sheet:
-        files[sheet] = outputs.sheet_writer(face_sheets.dataset_sheet(faces), faces.people)
-        if len(faces.people) > face_sheets.MOST_STRIPS:
-            outputs.note(f"The sheet shows the first {face_sheets.MOST_STRIPS} people.")
+        files[sheet] = outputs.sheet_writer(dataset.dataset_sheet(faces), faces.people)
+        if len(faces.people) > MOST_STRIPS:
+            outputs.note(f"The sheet shows the first {MOST_STRIPS} people.")
     if folder:
         write_folder(folder, dataset.image_files(faces, image_format))
         outputs.note(f"Wrote {len(faces)} images to {folder}.")

@@ -56,10 +56,9 @@ def reconstruct(
     output = outputs.plan_output(output, "reconstruction.png", ".png")
     outputs.plan_beside_pictures(plot, *outputs.PLOT_SUFFIXES)
 
-    from eigenfaces.datasets.duplicates import mask_of_images_in
+    from eigenfaces.datasets.faces import mask_of_images_in
     from eigenfaces.model import reconstruction
-    from eigenfaces.output.face_sheets import reconstruction_sheet
-    from eigenfaces.output.reconstruction import reconstruction_printout
+    from eigenfaces.output.reconstruction import reconstruction_printout, reconstruction_sheet
 
     if model_path:
         model = inputs.read_model(model_path, protocol["split"], keywords)

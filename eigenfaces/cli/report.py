@@ -70,18 +70,18 @@ def report(
 
     from eigenfaces.model.study import study_of
     from eigenfaces.output.evaluation import evaluation_printout
-    from eigenfaces.output.language import speaking
     from eigenfaces.output.report import html
     from eigenfaces.output.report.sections import reason_to_leave_out, write_sections
+    from eigenfaces.output.text import speaking
 
     guard().signature += b"|" + html.SIGNATURE
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
-    recogniser = inputs.read_recogniser(keywords, model)
+    inputs.check_recogniser(keywords, model)
     experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
     experiment = experiment.corrupted(corrupt, protocol["seed"])
     guard().check_early(output)
     names = sections or list(REPORT_SECTIONS)
-    study = study_of(experiment.portable(), recogniser, model, names)
+    study = study_of(experiment.portable(), experiment.resolve(keywords), model, names)
     for name in names.copy():
         if reason := reason_to_leave_out(name, study):
             outputs.note(f"The section {name} is left out, because {reason}.")

@@ -63,6 +63,7 @@ def show_basis(
                 f"The basis comes from each person's first five images, and not from the other "
                 f"{len(held_out)}. Add --split all to use every image."
             )
+    inputs.note_largest_only(keywords)
     kept = model.choose_dims(keywords["dims"], keywords["energy"])[-1]
     if count and count > kept:
         raise UsageError(

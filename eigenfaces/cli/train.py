@@ -51,7 +51,7 @@ def train(
         guard().plan_folder(export)
 
     from eigenfaces.model.file import write_model
-    from eigenfaces.model.training import train_on
+    from eigenfaces.model.training import check_can_be_stored, train_on
     from eigenfaces.output.model import (
         MATRIX_FILES,
         MATRIX_SIGNATURE,
@@ -60,14 +60,15 @@ def train(
     )
 
     guard().signature = b"|".join([MODEL_SIGNATURE, MATRIX_SIGNATURE])
-    recogniser = inputs.read_recogniser(keywords)
-    if (
-        export and "solver" in recogniser.steps()["method"].get_params()
-    ):  # It lists every eigenvalue.
-        recogniser.set = {**(recogniser.set or {}), "method.solver": "full"}
+    chain = inputs.check_recogniser(keywords)
+    check_can_be_stored(chain)
+    inputs.note_largest_only(keywords)
     experiment, sets = inputs.read_experiment(data, test_path, protocol, must_test=False)
     guard().check_early(output)
-    model = train_on(experiment, recogniser, false_accept or DEFAULT_FALSE_ACCEPT, threshold)
+    chain = experiment.resolve(keywords)
+    if export and "solver" in chain.method.get_params():  # It lists every eigenvalue.
+        chain = chain._replace(method=chain.method.clone(solver="full"))
+    model = train_on(experiment, chain, false_accept or DEFAULT_FALSE_ACCEPT, threshold)
     inputs.note_weak_thresholds(model)
     matrices = matrix_files(model, experiment.held_out, export) if export else {}
     # The model goes last, so that it is never missing, even for a moment.

@@ -1,6 +1,7 @@
-"""A set of face images with their labels."""
+"""A set of face images with their labels, and the images that sets or people have in common."""
 
-from collections.abc import Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -136,3 +137,28 @@ class FaceSet:
     def _finds(self) -> Integers:
         whole = np.tile([0, 0, self.width, self.height, 0], (len(self), 1))
         return whole if self.finds is None else self.finds
+
+
+def copies_between(known: Pixels, new: Pixels) -> Iterator[tuple[list[int], list[int]]]:
+    """For each group of equal rows, yield its indices among the known and among the new."""
+    for group in identical_groups(known, new):
+        n_known = bisect_left(group, len(known))
+        yield group[:n_known], [index - len(known) for index in group[n_known:]]
+
+
+def mask_of_images_in(gallery: FaceSet, faces: FaceSet) -> Mask:
+    """Mark the faces that are the gallery's own. Pixels decide, as files get moved and renamed.
+
+    Each gallery image accounts for one face, so a further copy is tested, as in a direct split.
+    """
+    own = np.zeros(len(faces), bool)
+    for known, copies in copies_between(gallery.rows, faces.rows):
+        names = set(gallery.names[known].tolist())
+        own[sorted(copies, key=lambda index: faces.names[index] not in names)[: len(known)]] = True
+    return own
+
+
+def people_sharing_images(faces: FaceSet) -> list[list[str]]:
+    """Return the groups of people who have an identical image, and so cannot be told apart."""
+    groups = (dict.fromkeys(faces.labels[group].tolist()) for group in faces.duplicates)
+    return [list(people) for people in dict.fromkeys(map(tuple, groups)) if len(people) > 1]

@@ -1,4 +1,4 @@
-"""One image file to 8-bit grey pixels."""
+"""Decodes one image file: to grey levels, or with its colours and its depth kept."""
 
 import os
 import re
@@ -21,6 +21,8 @@ from eigenfaces.process import no_warnings
 _SIGNED_FORMATS = ("PPM", "PNG", "BMP", "JPEG", "GIF", "TIFF", "WEBP", "JPEG2000", "SUN", "SGI")
 _HEIF_BRANDS = (b"ftyphei", b"ftyphev", b"ftypmif")
 _SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _ORIENTATION = 254, 258, 262, 274
+
+_SAMPLES_PER_PIXEL = 277
 
 
 def read_pages(
@@ -217,3 +219,33 @@ def _deep_values(image: ImageFile.ImageFile, name: str) -> NDArray[Any]:
         pages = pages_of(raster)
         bands = next(islice(pages, image.tell(), None)).read()
     return np.dstack(bands[[0, 0, 0, 1]] if len(bands) == 2 else bands[: len(image.mode)])
+
+
+def read_picture(path: str) -> NDArray[Any]:
+    """Return upright uint8 or uint16 values, as (height, width) or (height, width, channels)."""
+    with opened_image(path, path) as image:
+        check_one_picture(image, path)
+        if has_deep_colour(image) or (image.mode in ("I", "F") and image.format != "PPM"):
+            raise DataError(
+                f"{path} has 16-bit colour or 32-bit grey. Save it at 8 bits, or as 16-bit grey."
+            )
+        return np.ascontiguousarray(upright(values_of(image), image))
+
+
+def values_of(image: Image.Image) -> NDArray[Any]:
+    """Return an image's grey levels or its colours, and then its transparency if it has any."""
+    if image.mode.startswith("I"):
+        values = np.asarray(image).astype(np.uint16)
+        return ~values if is_white_at_zero(image) else values
+    values = np.asarray(image.convert("RGBA" if image.has_transparency_data else "RGB"))
+    # A grey picture is often stored with a palette.
+    if image.mode not in ("RGB", "RGBA") and (values[..., :3] == values[..., :1]).all():
+        return values[..., 0] if values.shape[2] == 3 else values[..., 2:]
+    return values
+
+
+def check_one_picture(image: ImageFile.ImageFile, path: str) -> None:
+    """Pillow would drop further pages and bands."""
+    n_bands = getattr(image, "tag_v2", {}).get(_SAMPLES_PER_PIXEL, 1)
+    if len(page_numbers(image)) > 1 or n_bands > len(image.getbands()):
+        raise DataError(f"{path} has more pages or bands than one picture. Save each by itself.")

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from eigenfaces.classifiers.nearest import NearestNeighbour
-from eigenfaces.errors import DataError, EigenfacesError, UsageError
+from eigenfaces.dims import Dims
+from eigenfaces.errors import DataError, EigenfacesError
 from eigenfaces.experiments.evaluation import Evaluation, Score, Tally
 from eigenfaces.experiments.splits import Split
-from eigenfaces.steps import blaming, is_ours, name_of
+from eigenfaces.foreign import gives_only_names
 
 if TYPE_CHECKING:
     from eigenfaces.arrays import Floats, Integers, Mask, Samples
+    from eigenfaces.chain import Chain, Fit
     from eigenfaces.experiments.experiment import Experiment
-    from eigenfaces.recogniser import Recogniser
 
 _STRANGER_GROUPS = 5
 _FEWEST_FOR_OPEN_SET = 3
@@ -121,8 +121,6 @@ class Analysis:
         ranks = np.where(self.right, nearer, nearer + tied - 1)
         return np.cumsum(np.bincount(ranks, minlength=len(self.people))) / len(ranks)
 
-    rank_rates = cmc
-
     def verification(self) -> Curve:
         """The ROC when each test image claims to be each person in turn."""
         is_own = self._is_own_person()
@@ -133,11 +131,7 @@ class Analysis:
 
     def _is_own_person(self) -> Mask:
         if not self.has_scores:
-            raise UsageError(
-                f"{name_of('classifier', self.evaluation.steps['classifier'])} gives only "
-                "names, and "
-                "this curve needs scores. Give it decision_function() or predict_proba()."
-            )
+            raise gives_only_names(self.evaluation.steps["classifier"].title)
         return np.asarray(
             self._person_in(self.tests.images)[:, None] == np.arange(len(self.people))
         )
@@ -148,40 +142,34 @@ def analyze(evaluation: Evaluation, dims: int | None = None, *, open_set: bool =
 
     The `open_set` curve takes about five more fits for each split, if the experiment allows them.
     """
-    recogniser = evaluation.recogniser
-    recogniser = recogniser if dims is None else recogniser.but(dims=dims, energy=None)
     # The end of a sweep that has run already may lie below the dims that were asked for.
-    analysis = analyze_experiment(evaluation.experiment, recogniser, or_fewer=dims is None)
+    wanted = evaluation.chain.dims.lenient if dims is None else Dims.of(dims, None)
+    analysis = analyze_experiment(evaluation.experiment, evaluation.chain.at(wanted))
     with suppress(EigenfacesError):
         return with_open_set(analysis) if open_set else analysis
     return analysis
 
 
-def analyze_experiment(
-    experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool = False
-) -> Analysis:
+def analyze_experiment(experiment: Experiment, chain: Chain) -> Analysis:
     """Look at the most dimensions that are asked for; the best would be picked on the test set."""
     experiment.check_one_size()
     people = experiment.faces.person_numbers
 
-    def look(split: Split, fitted: Recogniser, probes: Samples) -> tuple[Tally, _Tests]:
-        dims = fitted.sweep_[-1]
-        if dims < fitted.dims_:  # A model may keep more than are asked for.
-            fitted = fitted.cut_to(dims)
-        chosen, to_classes = _matches(fitted, probes[:, : fitted.width_])
+    def look(split: Split, fit: Fit, probes: Samples) -> tuple[Tally, _Tests]:
+        chosen, to_classes = fit.matches(probes)
         to_people = np.full((len(probes), (people.max() + 1) * (to_classes is not None)), np.inf)
         if to_classes is not None:
-            to_people[:, fitted.classes_] = to_classes
+            to_people[:, fit.classifier.classes_] = to_classes
         for row in np.flatnonzero(experiment.faces.faceless[split.test]):  # It counts as wrong.
             chosen[row] = np.argmax(people[split.train] != people[split.test[row]])
             to_people[row] = to_people[np.isfinite(to_people)].max(initial=0)
         tests = _Tests(split.test, split.train[chosen], to_people)
-        return Tally.of(fitted, dims, people[tests.images] == people[tests.taken_for]), tests
+        return Tally.of(fit, fit.dims, people[tests.images] == people[tests.taken_for]), tests
 
-    results, steps = experiment.run(recogniser, look, or_fewer=or_fewer)
+    results, steps = experiment.run(chain, look)
     tallies, tests = zip(*results, strict=True)
     evaluation = Evaluation(
-        experiment, recogniser, steps, (Score.of(tallies, level=experiment.splits[0].level),)
+        experiment, chain, steps, (Score.of(tallies, level=experiment.splits[0].level),)
     )
     return Analysis(evaluation, _Tests(*map(np.concatenate, zip(*tests, strict=True))))
 
@@ -196,44 +184,14 @@ def with_open_set(analysis: Analysis) -> Analysis:
         )
     groups = experiment.faces.person_numbers % min(_STRANGER_GROUPS, len(analysis.people))
     fewer = experiment._replace(splits=_with_strangers(experiment, groups))
-    without = analyze_experiment(fewer, analysis.evaluation.recogniser, or_fewer=True)
+    chain = analysis.evaluation.chain
+    without = analyze_experiment(fewer, chain.at(chain.dims.lenient))
     nearest = without.tests.to_people.min(axis=1)
     is_stranger = np.isinf(without.tests.to_people[without._is_own_person()])
     if is_stranger.all() or not is_stranger.any():
         raise DataError("--scores open-set needs test images of more people. Add some.")
     named = np.where(without.right, nearest, np.inf)[~is_stranger]
     return replace(analysis, open_set=_curve(named, nearest[is_stranger]))
-
-
-def _matches(fitted: Recogniser, probes: Samples) -> tuple[Integers, Floats | None]:
-    """Return the training image that each probe is taken for, and how far it is from each class."""
-    classifier = fitted.classifier_
-    if is_ours(classifier) and isinstance(classifier, NearestNeighbour):
-        order = np.argsort(classifier.class_of_, kind="stable")
-        starts = np.searchsorted(classifier.class_of_[order], range(len(classifier.classes_)))
-        batches = classifier.in_batches(
-            probes,
-            lambda d: (classifier.choose(d), np.minimum.reduceat(d[:, order], starts, axis=1)),
-        )
-        chosen, nearest = map(np.concatenate, zip(*batches, strict=True))
-        return chosen, nearest
-
-    # Any other classifier names a person, who is shown by their nearest image.
-    to_classes = classifier.class_distances(probes) if is_ours(classifier) else None
-    [named] = (
-        fitted.sweep(probes, [fitted.dims_])
-        if to_classes is None
-        else [fitted.classes_[to_classes.argmin(axis=1)]]
-    )
-    chosen = fitted.nearest_of(named, fitted.nearest().distances(probes))
-    for name in "decision_function", "predict_proba":
-        if hasattr(classifier, name):
-            with blaming(classifier, name):
-                scores = np.asarray(getattr(classifier, name)(probes.astype(np.float64)), float)
-                scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-                if scores.shape == (len(probes), len(fitted.classes_)):
-                    return chosen, -scores
-    return chosen, to_classes
 
 
 def _with_strangers(experiment: Experiment, groups: Integers) -> list[Split]:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from eigenfaces.choices import is_auto
-from eigenfaces.errors import UsageError
+from eigenfaces.dims import Dims
+from eigenfaces.errors import NoEnergyError, UsageError
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.evaluation import Evaluation, Score, sweep
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
-from eigenfaces.experiments.variants import variants
+from eigenfaces.experiments.variants import Variant, variants
 from eigenfaces.progress import track
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Entry:
     evaluation: Evaluation = field(repr=False)  # with the scores of this size and level
     score: Score
     p_value: float | None  # of the difference from the first recogniser
+    ignores_energy: bool = False  # so that it keeps its default dims
 
     @property
     def train_size(self) -> float | None:
@@ -50,7 +52,7 @@ class Entry:
         whole = self.evaluation
         if len(whole.scores) > 1:
             return whole
-        again = sweep(whole.experiment, whole.recogniser, or_fewer=True)
+        again = sweep(whole.experiment, whole.chain)
         key = self.score.train_size, self.score.level
         return replace(
             again, scores=tuple(s for s in again.scores if (s.train_size, s.level) == key)
@@ -81,19 +83,49 @@ def compare(
     experiment = plan_experiment(faces, test_faces, split, repeats, seed, corrupt)
     has_two_each = min(each.trains.sum() for each in experiment.splits) > len(faces.people)
     standard = [name for name in STANDARD if has_two_each or name != "fisherfaces"]
-    chains = variants(recognisers, shared, standard)
+    runs = variants(recognisers, shared, standard)
+    for run in runs:  # A slip in the last name is reported before the first is run.
+        experiment.resolve(run.keywords)
 
     entries: list[Entry] = []
     baselines: list[Score] = []
-    for name, chain, or_fewer in track(chains, "Recognisers"):
-        last_only = not (best or curves) and chain.dims is None and chain.energy is None
-        whole = sweep(experiment, chain, or_fewer=or_fewer, last_only=last_only)
+    wholes = [
+        each
+        for run in track(runs, "Recognisers")
+        for each in _sweeps(experiment, run, best or curves)
+    ]
+    if shared.get("energy") is not None and not any(whole.chain.dims.shares for _, whole in wholes):
+        raise UsageError("None of the recognisers takes --energy. Leave it out.")
+    for name, whole in wholes:
         scores = [max(its, key=lambda s: s.rate) if best else its[-1] for its in whole.curves]
         baselines = baselines or scores
         for its, score, baseline in zip(whole.curves, scores, baselines, strict=True):
             p_value = None if score is baseline else _p_value(experiment, baseline, score)
-            entries.append(Entry(name, replace(whole, scores=tuple(its)), score, p_value))
+            ignores = shared.get("energy") is not None and whole.chain.dims == Dims()
+            entries.append(Entry(name, replace(whole, scores=tuple(its)), score, p_value, ignores))
     return entries
+
+
+def _sweeps(experiment: Experiment, run: Variant, whole: bool) -> list[tuple[str, Evaluation]]:
+    """Return a recogniser's result, or one for each share of the energy."""
+    chain = experiment.resolve(run.keywords)
+
+    def at(dims: Dims) -> Evaluation:
+        result = sweep(experiment, chain.at(dims._replace(only_last=not whole)))
+        return replace(result, chain=chain.at(dims))
+
+    dims = Dims.of(**run.shared_dims).lenient if run.shared_dims else chain.dims
+    try:
+        if whole or len(dims.shares) < 2:
+            return [(run.name, at(dims))]
+        return [
+            (f"{run.name}+energy={share:g}", at(dims._replace(shares=(share,))))
+            for share in dims.shares
+        ]
+    except NoEnergyError:
+        if not run.shared_dims:
+            raise
+        return [(run.name, at(chain.dims))]
 
 
 def _p_value(experiment: Experiment, one: Score, other: Score) -> float:

@@ -9,18 +9,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from eigenfaces.choices import parse_dims
+from eigenfaces.dims import Dims
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.progress import quietly, track
-from eigenfaces.recogniser import Recogniser
-from eigenfaces.steps import Step, is_nested
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from eigenfaces.arrays import Integers, Mask, Samples
+    from eigenfaces.chain import Chain, Fit
     from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.estimator import Step
     from eigenfaces.experiments.splits import Split
 
 
@@ -34,9 +34,9 @@ class Tally(NamedTuple):
     right: Mask  # for each test image
 
     @classmethod
-    def of(cls, fitted: Recogniser, dims: int, right: Mask) -> Tally:
-        spectrum = fitted.spectrum_
-        energy = spectrum and float(spectrum.energies(fitted.skip_)[dims - 1])
+    def of(cls, fit: Fit, dims: int, right: Mask) -> Tally:
+        spectrum = fit.method.spectrum_
+        energy = spectrum and float(spectrum.energies(fit.method.skip)[dims - 1])
         # Without its last digits, which differ with the route that a fit takes.
         return cls(dims, energy and round(energy, 11), int(right.sum()), len(right), right)
 
@@ -99,7 +99,7 @@ class Evaluation:
     """One recogniser's scores over a sweep."""
 
     experiment: Experiment = field(repr=False)
-    recogniser: Recogniser  # as it was asked for
+    chain: Chain = field(repr=False)  # as it was asked for
     steps: dict[str, Step] = field(repr=False)  # as it was run, by their roles
     scores: tuple[Score, ...]
 
@@ -146,58 +146,47 @@ def evaluate(
     The default split is first:5; given `test_faces`, all of `faces` train.
     The default `dims` are 10..100, shrunk to fit the rank of the training images.
     """
-    return sweep(
-        plan_experiment(faces, test_faces, split, repeats, seed, corrupt), Recogniser(**recogniser)
-    )
+    experiment = plan_experiment(faces, test_faces, split, repeats, seed, corrupt)
+    return sweep(experiment, experiment.resolve(recogniser))
 
 
-def sweep(
-    experiment: Experiment,
-    recogniser: Recogniser,
-    *,
-    or_fewer: bool = False,
-    last_only: bool = False,
-) -> Evaluation:
-    """Score the recogniser at each of its dims, or at only the largest."""
-    people, sweeps_size = experiment.faces.person_numbers, experiment.rule.sweeps_size
+def sweep(experiment: Experiment, chain: Chain) -> Evaluation:
+    """Score the chain at each of its dims."""
+    people, faceless = experiment.faces.person_numbers, experiment.faces.faceless
     # One image of each person gives fewer dimensions than a sweep of sizes would ask for.
-    or_fewer, faceless = or_fewer or sweeps_size, experiment.faces.faceless
+    sweeps_size = experiment.rule.sweeps_size
+    dims = chain.dims.lenient if sweeps_size else chain.dims
 
-    def tally(split: Split, fitted: Recogniser, probes: Samples) -> list[Tally]:
-        wanted = fitted.sweep_[-1:] if last_only else fitted.sweep_
-        dims = sorted(set(wanted))
-        named = fitted.sweep(probes, dims) == people[split.test]
-        right = dict(zip(dims, named & ~faceless[split.test], strict=True))
-        return [Tally.of(fitted, each, right[each]) for each in wanted]
+    def tally(split: Split, fit: Fit, probes: Samples) -> list[Tally]:
+        rights = (fit.answers(probes) == people[split.test]) & ~faceless[split.test]
+        return [Tally.of(fit, *each) for each in zip(fit.counts, rights, strict=True)]
 
-    if recogniser.dims is None or last_only or is_nested(recogniser.steps()["method"]):
-        results, steps = experiment.run(recogniser, tally, or_fewer=or_fewer)
+    if chain.method.nested or not dims.counts:
+        results, steps = experiment.run(chain.at(dims), tally)
     else:  # Its first components depend on how many there are, so each size has a fit of its own.
         results = [[] for _ in experiment.splits]
-        for dims in track(parse_dims(recogniser.dims), "Dimensions"):
-            run = partial(experiment.run, score=tally, or_fewer=or_fewer)
-            more, steps = quietly(run, recogniser.but(dims=dims))
+        for count in track(dims.counts, "Dimensions"):
+            one_size = chain.at(dims._replace(counts=(count,)))
+            more, steps = quietly(partial(experiment.run, score=tally), one_size)
             results = [so_far + new for so_far, new in zip(results, more, strict=True)]
 
     groups: dict[tuple[float | None, float | None], list[list[Tally]]] = {}
     for split, tallies in zip(experiment.splits, results, strict=True):
         groups.setdefault((split.size if sweeps_size else None, split.level), []).append(tallies)
     scores = [
-        Score.of(row, *key)
-        for key, splits in groups.items()
-        for row in _aligned(splits, recogniser.energy is not None, or_fewer)
+        Score.of(row, *key) for key, splits in groups.items() for row in _aligned(splits, dims)
     ]
-    return Evaluation(experiment, recogniser, steps, tuple(dict.fromkeys(scores)))
+    return Evaluation(experiment, chain, steps, tuple(dict.fromkeys(scores)))
 
 
-def _aligned(splits: list[list[Tally]], by_energy: bool, or_fewer: bool) -> list[Sequence[Tally]]:
+def _aligned(splits: list[list[Tally]], dims: Dims) -> list[Sequence[Tally]]:
     """Return the splits' tallies row by row. Duplicates can lower a split's rank, and its sweep."""
-    if by_energy or all(len(tallies) == 1 for tallies in splits):
+    if dims.shares or all(len(tallies) == 1 for tallies in splits):
         return list(zip(*splits, strict=False))
     by_dims = [{tally.dims: tally for tally in tallies} for tallies in splits]
-    shared = [dims for dims in by_dims[0] if all(dims in each for each in by_dims)]
-    rows: list[Sequence[Tally]] = [[each[dims] for each in by_dims] for dims in shared]
+    shared = [count for count in by_dims[0] if all(count in each for each in by_dims)]
+    rows: list[Sequence[Tally]] = [[each[count] for each in by_dims] for count in shared]
     all_they_have = [tallies[-1] for tallies in splits]
-    if or_fewer and Score.of(all_they_have).dims not in shared:
+    if dims.at_most and Score.of(all_they_have).dims not in shared:
         rows.append(all_they_have)
     return rows

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Sequence
-from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
@@ -12,16 +11,17 @@ import numpy as np
 
 from eigenfaces.choices import DEFAULT_SPLIT, Corruption, SplitRule, parse_corruption, parse_split
 from eigenfaces.datasets.names import natural_key, portable, spelled_as
-from eigenfaces.dims import enough_for
+from eigenfaces.dims import Dims
 from eigenfaces.errors import DataError, UsageError, first_few
-from eigenfaces.experiments.sharing import SharedFits
+from eigenfaces.experiments.shortcuts import do_fits, fitter_for
 from eigenfaces.experiments.splits import Split, given_splits, make_splits
-from eigenfaces.steps import Step, is_ours, new_step, settings_of
+from eigenfaces.recipe import Keywords, resolve
 
 if TYPE_CHECKING:
     from eigenfaces.arrays import Integers, Samples
+    from eigenfaces.chain import Chain, Fit
     from eigenfaces.datasets.faces import FaceSet
-    from eigenfaces.recogniser import Recogniser
+    from eigenfaces.estimator import Step
 
 Result = TypeVar("Result")
 
@@ -32,7 +32,7 @@ class Experiment(NamedTuple):
     splits: list[Split]
     repeats: int = 1
     seed: int | None = 0  # unknown for a model
-    fitted: Recogniser | None = None  # a model's, which stands in for fitting
+    fitted: Fit | None = None  # a model's, which stands in for fitting
     left_out_trained: int = 0  # a model's own images, which it is not tried on
     strangers: FaceSet | None = None  # test images of people who are not trained on
     corruption: Corruption | None = None
@@ -72,49 +72,42 @@ class Experiment(NamedTuple):
         rule = self.rule._replace(text=portable(self.rule.text))
         return self._replace(faces=self.faces.portable(), rule=rule)
 
+    def resolve(self, keywords: Keywords) -> Chain:
+        """Return the chain that the keywords ask for. With a model, only the dims are open."""
+        if self.fitted:
+            return self.fitted.chain.at(Dims.of(keywords.get("dims"), keywords.get("energy")))
+        return resolve(keywords, self.faces.images.shape[1:], self.seed)
+
     def run(
-        self,
-        recogniser: Recogniser,
-        score: Callable[[Split, Recogniser, Samples], Result],
-        *,
-        or_fewer: bool = False,
+        self, chain: Chain, score: Callable[[Split, Fit, Samples], Result]
     ) -> tuple[list[Result], dict[str, Step]]:
-        """Fit the recogniser afresh to each split, and score it on the test images' projections.
+        """Fit the chain afresh to each split, and score it on the test images' projections.
 
         Return the scores, and the steps with None for a parameter that the fits differ in.
         """
+        images, people = self.faces.images, self.faces.person_numbers
         if self.fitted:
-            fitted = copy(self.fitted)
-            fitted.sweep_ = enough_for(
-                fitted.classifier_,
-                fitted.dims_within(recogniser.dims, recogniser.energy, or_fewer),
-                fitted.labels_,
-                fitted.width_ // fitted.dims_,
-                or_fewer or recogniser.dims is None,
-            )
-            images = self.faces.images
-            return [
-                score(each, fitted, fitted.project(images[each.tests])) for each in self.splits
-            ], fitted.steps_
+            fit = self.fitted.at(chain.dims)
+            return [score(s, fit, fit.project(images[s.tests])) for s in self.splits], fit.steps
 
-        self.check_neighbors(recogniser)
-        fits = SharedFits(recogniser, self.faces, [split.trains for split in self.splits])
-        settings = []
+        subsets, settled = [split.trains for split in self.splits], []
+        fitter = fitter_for(chain, images, people, subsets)
 
         def run_split(split: Split) -> Result:
-            fitted, probes = fits.fit(split.train, split.test, or_fewer=or_fewer)
-            settings.append(settings_of(fitted.method_))
-            return score(split, fitted, probes)
+            dims = chain.dims
+            if dims.auto:
+                from eigenfaces.experiments.tuning import cross_validate
 
-        scores, method = fits.do_each(run_split, self.splits, "Splits"), fits.steps["method"]
-        if is_ours(method):
-            agreed = {
-                name: value if all(each[name] == value for each in settings) else None
-                for name, value in settings[0].items()
-                if name in settings_of(method)
-            }
-            method = new_step(method, agreed)
-        return scores, fits.steps | {"method": method}
+                dims = cross_validate(dims, fitter, people, split.train)
+            fit, probes = fitter(dims, split.train, split.test)
+            settled.append({role: step.settled() for role, step in fit.steps.items()})
+            return score(split, fit, probes)
+
+        scores = do_fits(run_split, self.splits, "Splits", chain, np.any(subsets, axis=0).sum())
+        return scores, {
+            role: step.clone(**_agreed([each[role] for each in settled]))
+            for role, step in chain.steps.items()
+        }
 
     def count_duplicates(self) -> int:
         """Count, over all splits, the test images whose pixels are those of a training image."""
@@ -124,14 +117,6 @@ class Experiment(NamedTuple):
             for split in self.splits
             if split.trains[group].any()
         )
-
-    def check_neighbors(self, recogniser: Recogniser) -> None:
-        neighbors = getattr(recogniser.steps()["classifier"], "neighbors", 1)
-        if isinstance(neighbors, int) and neighbors > (n_train := int(self.splits[0].trains.sum())):
-            raise DataError(
-                f"--neighbors {neighbors} is more than the {n_train} training images. "
-                "Ask for fewer."
-            )
 
     def check_one_size(self) -> None:
         if self.sweeps_level:
@@ -180,6 +165,13 @@ def plan_experiment(
     return Experiment(faces, rule, splits, repeats, seed, strangers=strangers).corrupted(
         corrupt, seed
     )
+
+
+def _agreed(params: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    return {
+        name: value if all(each[name] is value or each[name] == value for each in params) else None
+        for name, value in params[0].items()
+    }
 
 
 def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:

@@ -8,14 +8,16 @@ eigenvector is y / (D - μ).
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from scipy.linalg.lapack import dlasd4
 
-from eigenfaces.arrays import Floats, Samples
+from eigenfaces.arrays import Floats, Integers, Samples
+from eigenfaces.chain import Chain, Fit
+from eigenfaces.dims import Cutoff, Dims
 from eigenfaces.kl import KL
-from eigenfaces.spectrum import Cutoff, Spectrum
+from eigenfaces.spectrum import Spectrum
 
 _SPARE_AXES = 2  # Leaving a sample out may take an axis from the rank, or add one to the need.
 
@@ -57,31 +59,19 @@ class LeaveOneOut(NamedTuple):
         return spectrum, projections
 
 
-class LeftOutKL(KL):
-    """Stands in for `KL` of all samples but one, where each row is only the index of a sample."""
-
-    whole: LeaveOneOut
-
-    @classmethod
-    def like(cls, method: KL, samples: Samples) -> LeftOutKL:
-        stand_in = cls(**method.get_params())
-        stand_in.whole = LeaveOneOut.solve(samples, method.center)
-        return stand_in
-
-    def fit_transform(self, X: Any, y: Any = None, **more: Any) -> Floats:
-        train = X[:, 0].astype(np.intp)
-        left_out = len(train) * (len(train) + 1) // 2 - int(train.sum())
-        if solved := self.whole.without(left_out, self._cutoff()):
-            spectrum, projections = solved
-            self._projections = projections[:, self._keep(spectrum)][:, self.skip :]
-        else:
-            afresh = KL(**self.get_params()).fit(self.whole.points[train])
-            self._keep(afresh.spectrum_)
-            self._projections = afresh.transform(self.whole.points)
-        return self.transform(X)
-
-    def transform(self, X: Any) -> Floats:
-        return np.asarray(self._projections[X[:, 0].astype(np.intp)])
+def fit_without_one(
+    chain: Chain, whole: LeaveOneOut, people: Integers, dims: Dims, train: Integers, test: Integers
+) -> tuple[Fit, Samples]:
+    """Fit a chain whose method is `KL` to all the samples but one."""
+    method = cast(KL, dims.size(chain.method))
+    left_out = len(train) * (len(train) + 1) // 2 - int(train.sum())
+    if solved := whole.without(left_out, method.cutoff()):
+        spectrum, projections = solved
+        points = projections[:, method.keep(spectrum)][:, method.skip :]
+    else:
+        points = method.fit(whole.points[train]).transform(whole.points)
+    fit = chain.at(dims).fit_points(method, points[train], people[train])
+    return fit, points[test, : fit.points.shape[1]]
 
 
 def _downdated(

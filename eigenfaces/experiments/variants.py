@@ -5,21 +5,23 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import product
-from typing import Any
+from typing import Any, NamedTuple
 
-from eigenfaces.choices import (
-    AUTO,
-    DEFAULT_STEPS,
-    KERNELS,
-    METRICS,
-    PRESETS,
-    STEPS,
-    parse_setting,
-)
+from eigenfaces.choices import AUTO, DEFAULT_STEPS, KERNELS, METRICS, PRESETS, STEPS, parse_settings
+from eigenfaces.dims import Dims
 from eigenfaces.errors import UsageError
-from eigenfaces.estimator import defaults_of
+from eigenfaces.features.pixels import Features
+from eigenfaces.foreign import load_class
+from eigenfaces.recipe import (
+    KEYWORDS,
+    OPTION_DEFAULTS,
+    OPTIONS,
+    find_step,
+    name_of,
+    parameters_of,
+    spelled_out,
+)
 from eigenfaces.recogniser import Recogniser
-from eigenfaces.steps import OPTIONS, find_step, load_step, name_of, params_of
 
 _WORDS: dict[str, Container[object]] = {
     "preset": PRESETS,
@@ -27,17 +29,28 @@ _WORDS: dict[str, Container[object]] = {
     "metric": METRICS,
     "kernel": KERNELS,
 }
+_FLAGS: dict[str, tuple[str, object]] = {
+    AUTO: ("dims", AUTO),
+    "normalize": ("normalize", True),
+    "no-center": ("center", False),
+}
+
+
+class Variant(NamedTuple):
+    name: str
+    keywords: dict[str, Any]
+    shared_dims: dict[str, Any]  # the `dims` and `energy` of all, if it has none of its own
 
 
 def variants(
     recognisers: Sequence[Any] | Mapping[str, Any] | None,
     keywords: dict[str, Any],
     standard: Sequence[str],
-) -> list[tuple[str, Recogniser, bool]]:
-    """Return each one's name, the recogniser, and whether fewer dims than are asked for will do."""
-    choices, shared = _choices(keywords)
+) -> list[Variant]:
+    dims = {key: keywords.get(key) for key in ("dims", "energy")}
+    choices, shared = _choices({key: value for key, value in keywords.items() if key not in dims})
     if recognisers is None:
-        recognisers = {"": Recogniser()} if choices else standard
+        recognisers = {"": ""} if choices else standard
     if isinstance(recognisers, str):
         recognisers = [recognisers]
     named = (
@@ -45,43 +58,47 @@ def variants(
         if isinstance(recognisers, Mapping)
         else [(_name(each), each) for each in recognisers]
     )
-    chains = [chain for name, each in named for chain in _variants(name, each, shared, choices)]
-    if len(chains) < 2:
+    found = [
+        Variant(
+            whole_name, its, {} if _has_size(its) or all(v is None for v in dims.values()) else dims
+        )
+        for name, each in named
+        for whole_name, its in _variants(name, _keywords(each), shared, choices)
+    ]
+    if len(found) < 2 and len(Dims.of(None, dims["energy"]).shares) < 2:
         raise UsageError(
             "A comparison needs two recognisers. Name more, like eigenfaces fisherfaces."
         )
-    for key in [
-        *shared.get("set", {}),
-        *(key for key in choices if key not in defaults_of(Recogniser)),
-    ]:
-        if not any(key in (chain.set or {}) for _, chain, _ in chains):
+    for key in [*shared["set"], *(key for key in choices if key not in KEYWORDS)]:
+        if not any(key in each.keywords["set"] for each in found):
             raise UsageError(f"None of the recognisers has the parameter {key!r}. Check --set.")
-    for key in {"metric", "neighbors"} & {*shared, *choices}:
-        if not any(key in chain.asked() for _, chain, _ in chains):
-            raise UsageError(f"None of the recognisers' classifiers takes --{key}. Leave it out.")
+    for key in OPTIONS.keys() & {*shared, *choices}:
+        if shared.get(key) != OPTION_DEFAULTS[key] and not any(
+            key in each.keywords for each in found
+        ):
+            raise UsageError(f"None of the recognisers takes --{key}. Leave it out.")
+    return found
 
-    return chains
+
+def _has_size(keywords: dict[str, Any]) -> bool:
+    names = {key.removeprefix("method.") for key in (*keywords, *keywords["set"])}
+    return not names.isdisjoint(("dims", "energy", "n_components"))
 
 
 def _choices(shared: dict[str, Any]) -> tuple[dict[str, list[Any]], dict[str, Any]]:
     """Separate the options and parameters that have a list of values from those that have one."""
     given = {key: value for key, value in shared.items() if value is not None}
     params = given.pop("set", {})
-    choices = {
-        key: value
-        for key, value in (given | params).items()
-        if isinstance(value, list) and key not in ("dims", "energy")
-    }
+    choices = {key: value for key, value in (given | params).items() if isinstance(value, list)}
     single = {key: value for key, value in given.items() if key not in choices}
     single["set"] = {key: value for key, value in params.items() if key not in choices}
-    return choices, Recogniser(**single).asked()
+    return choices, spelled_out(single)
 
 
 def _variants(
-    name: str, given: object, shared: dict[str, Any], choices: dict[str, list[Any]]
-) -> Iterator[tuple[str, Recogniser, bool]]:
-    """Yield a name, a recogniser, and whether fewer dims will do, for each choice that applies."""
-    own = _parse(given) if isinstance(given, str) else _keywords(given)
+    name: str, own: dict[str, Any], shared: dict[str, Any], choices: dict[str, list[Any]]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield a name and the keywords for each choice that applies."""
     seen = set()
     for values in product(*choices.values()):
         picks = {
@@ -89,14 +106,14 @@ def _variants(
             for key, value in zip(choices, values, strict=True)
             if key not in own | own.get("set", {})
         }
-        options = {key: value for key, value in picks.items() if key in defaults_of(Recogniser)}
+        options = {key: value for key, value in picks.items() if key in KEYWORDS}
         params = shared["set"] | {key: value for key, value in picks.items() if key not in options}
-        chain = _with_shared(own, shared | Recogniser(**options).asked() | {"set": params})
-        applied = {"preset", *chain.asked(), *(chain.set or {})}
+        keywords = _with_shared(own, shared | spelled_out(options) | {"set": params})
+        applied = {"preset", *keywords, *keywords["set"]}
         words = [name, *(_word(key, value) for key, value in picks.items() if key in applied)]
         if (whole_name := "+".join(filter(None, words))) not in seen:
             seen.add(whole_name)
-            yield whole_name, chain, "dims" not in own
+            yield whole_name, keywords
 
 
 def _word(key: str, value: Any) -> str:
@@ -105,10 +122,18 @@ def _word(key: str, value: Any) -> str:
     return f"{key}{'' if key in ('skip', 'neighbors') else '='}{value}"
 
 
-def _keywords(given: object) -> dict[str, Any]:
+def _keywords(given: Any) -> dict[str, Any]:
+    if isinstance(given, str):
+        return _parse(given) if given else {}
     if isinstance(given, Recogniser):
-        return given.asked()
-    return {"method" if hasattr(given, "transform") else "classifier": given}
+        return spelled_out(given.get_params(deep=False))
+    return {_role_of(given): given}
+
+
+def _role_of(step: Any) -> str:
+    if issubclass(step if isinstance(step, type) else type(step), Features):
+        return "features"
+    return "method" if hasattr(step, "transform") else "classifier"
 
 
 def _name(given: object) -> str:
@@ -118,28 +143,31 @@ def _name(given: object) -> str:
 
 
 def _parse(name: str) -> dict[str, Any]:
-    own: dict[str, Any] = {}
+    pairs: list[tuple[str | None, Any, str]] = []
+    settings = []
     for word in re.split(r"\s*(?<!\de)\+\s*", name.strip()):
-        value: object = word.lower()
-        key = next((option for option, words in _WORDS.items() if value in words), None)
-        if key is None and word.isdecimal():
-            key = "dims"
-        elif numbered := re.fullmatch(r"(skip|neighbors)(\d{1,9})", word.lower()):
-            key, value = numbered[1], int(numbered[2])
-        elif value == AUTO:
-            key = "dims"
-        elif value == "normalize":
-            key, value = "normalize", True
-        elif value == "no-center":
-            key, value = "center", False
+        plain = word.lower()
+        if key := next((option for option, words in _WORDS.items() if plain in words), None):
+            pairs.append((key, plain, word))
+        elif plain in _FLAGS or word.isdecimal():
+            key, value = _FLAGS.get(plain, ("dims", plain))
+            pairs.append((key, value, word))
+        elif numbered := re.fullmatch(r"(skip|neighbors)(\d{1,9})", plain):
+            pairs.append((numbered[1], int(numbered[2]), word))
+        elif stated := re.fullmatch(rf"({'|'.join(STEPS)}) *= *(.+)", word):
+            pairs.append((stated[1], stated[2], word))
         elif "=" in word:
-            own["set"] = own.get("set", {}) | dict([parse_setting(word)])
-            continue
-        elif ":" in word:
-            key, value = (
-                "method" if hasattr(load_step("method", word), "transform") else "classifier",
-                word,
+            settings.append(word)
+        else:
+            pairs.append(
+                (_role_of(load_class("method", word)) if ":" in word else None, word, word)
             )
+
+    own: dict[str, Any] = {"set": parse_settings(settings)} if settings else {}
+    n_methods = sum(key == "method" for key, _, _ in pairs)
+    for key, value, word in pairs:
+        if key == "method" and n_methods > 1 and ":" in word and value == word:
+            key, n_methods = "features", n_methods - 1  # They too have only fit and transform.
         if key is None or own.setdefault(key, value) != value:
             raise UsageError(
                 f"The recogniser {name!r} is not understood at {word!r}. Join at most one each of "
@@ -149,24 +177,21 @@ def _parse(name: str) -> dict[str, Any]:
             )
     if "kernel" in own:
         own.setdefault("method", "kernel")
-    return Recogniser(**own).asked()
+    return spelled_out(own)
 
 
-def _with_shared(own: dict[str, Any], shared: dict[str, Any]) -> Recogniser:
-    asked = shared | own
-    if "dims" in own or "energy" in own:
-        asked |= {key: own.get(key) for key in ("dims", "energy")}
+def _with_shared(own: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
+    """Add those of the shared keywords that the recogniser has a use for."""
+    keywords = shared | own
     has = {
-        role: params_of(find_step(role, asked.get(role, name)))
+        role: parameters_of(find_step(role, keywords.get(role, name)))
         for role, name in DEFAULT_STEPS.items()
     }
     for name, role in OPTIONS.items():
         if name not in has[role] and name not in own:
-            asked.pop(name, None)
+            keywords.pop(name, None)
     known = {
         key for role, params in has.items() for name in params for key in (name, f"{role}.{name}")
     }
-    applying = {name: value for name, value in shared.get("set", {}).items() if name in known}
-    recogniser = Recogniser(**asked | {"set": applying | own.get("set", {}) or None})
-    recogniser.steps()  # A slip in the last name is reported before the first is run.
-    return recogniser
+    applying = {name: value for name, value in shared["set"].items() if name in known}
+    return keywords | {"set": applying | own.get("set", {})}

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, ClassVar
+from math import prod
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from eigenfaces._linalg.parallel import do_each
 from eigenfaces._linalg.products import unit_rows
 from eigenfaces.arrays import slices
 from eigenfaces.errors import UsageError
-from eigenfaces.estimator import Transformer
+from eigenfaces.estimator import Layout, Transformer
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -24,15 +25,24 @@ _PIXELS_AT_ONCE = 2**19
 class Features(Transformer):
     """Turns (n, height, width) images into n rows. A row depends on its own image alone."""
 
-    are_images: ClassVar[bool] = False  # whether a row is an image of the same size
-    are_signed: ClassVar[bool] = False
-    cell: ClassVar[int] = 1  # how many values in a row describe one place in the face
+    is_stateless = True
+    are_images = False  # whether a row is an image of the same size
+    are_signed = False
+    cell = 1  # how many values in a row describe one place in the face
 
     def __init__(self, *, normalize: bool = False) -> None:
         self.normalize = normalize
 
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        white = given.white if self.are_images and not self.normalize else 1
+        grid = self.grid_of(given.grid)
+        return self, Layout(
+            self.title, grid, self.are_images, self.cell, white=white, signed=self.are_signed
+        )
+
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         self.image_shape_ = as_images(X).shape[1:]
+        self.n_features_in_ = prod(self.image_shape_)
         return self
 
     def transform(self, X: ArrayLike) -> Samples:

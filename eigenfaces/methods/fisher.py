@@ -9,6 +9,7 @@ import numpy as np
 from eigenfaces._linalg.eigen import fix_signs, inverse_root
 from eigenfaces._linalg.products import unit_rows
 from eigenfaces.arrays import grouped
+from eigenfaces.choices import MAX_DIMS
 from eigenfaces.errors import DataError
 from eigenfaces.estimator import check_number
 from eigenfaces.kl import KL, Projection
@@ -24,7 +25,14 @@ if TYPE_CHECKING:
 LEAST_RIDGE = 1e-12
 
 
-class Fisherfaces(Projection):
+class Discriminant(Projection):
+    """A method with c - 1 axes for c people. Its eigenvalues are ratios, and not variances."""
+
+    default_dims: range | None = range(10, MAX_DIMS + 1)
+    needs_labels, has_variances = True, False
+
+
+class Fisherfaces(Discriminant):
     """The published Fisherfaces: PCA, and then Fisher's linear discriminants.
 
     With N samples of c people, PCA keeps N - c components, so that the scatter within people S_w
@@ -33,7 +41,7 @@ class Fisherfaces(Projection):
 
     Parameters
     ----------
-    n_components, energy, skip, center
+    n_components, skip, center
         As for `KL`.
     pca : int, optional
         How many components PCA keeps. By default, and at most, N - c.
@@ -52,19 +60,16 @@ class Fisherfaces(Projection):
 
     title = "Fisherfaces"
     stored = ("mean", "basis", "pca")
-    needs_labels = True
 
     def __init__(
         self,
         n_components: int | None = None,
         *,
-        energy: float | None = None,
         skip: int = 0,
         center: bool = True,
         pca: int | None = None,
     ) -> None:
         self.n_components = n_components
-        self.energy = energy
         self.skip = skip
         self.center = center
         self.pca = pca
@@ -75,12 +80,12 @@ class Fisherfaces(Projection):
         pca = KL(pca_size(self.pca, people), center=self.center)
         spectrum, axes = fisher_directions(pca.fit_transform(rows), people, 0)
         self.mean_, self.pca_ = pca.mean_, pca.n_components_
-        self.basis_ = unit_rows(axes[self._keep(spectrum)] @ pca.components_)
+        self.basis_ = unit_rows(axes[self.keep(spectrum)] @ pca.components_)
         fix_signs(self.basis_)
         return self
 
 
-class RLDA(Projection):
+class RLDA(Discriminant):
     """Regularised linear discriminant analysis, in the whole KL space.
 
     The axes solve S_b w = λ (S_w + aI) w, and are scaled so that wᵀ(S_w + aI) w = 1. The ridge a
@@ -88,7 +93,7 @@ class RLDA(Projection):
 
     Parameters
     ----------
-    n_components, energy, skip, center
+    n_components, skip, center
         As for `KL`.
     ridge : float
         a, as a share of the mean eigenvalue of S_w.
@@ -104,19 +109,16 @@ class RLDA(Projection):
     """
 
     title = "regularised LDA"
-    needs_labels = True
 
     def __init__(
         self,
         n_components: int | None = None,
         *,
-        energy: float | None = None,
         skip: int = 0,
         center: bool = True,
         ridge: float = 0.3,
     ) -> None:
         self.n_components = n_components
-        self.energy = energy
         self.skip = skip
         self.center = center
         self.ridge = ridge
@@ -128,7 +130,7 @@ class RLDA(Projection):
         spectrum, axes = fisher_directions(
             pca.fit_transform(rows), self._classes(y, len(rows))[1], self.ridge
         )
-        self.mean_, self.basis_ = pca.mean_, axes[self._keep(spectrum)] @ pca.components_
+        self.mean_, self.basis_ = pca.mean_, axes[self.keep(spectrum)] @ pca.components_
         fix_signs(self.basis_)
         return self
 

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces._linalg.eigen import eigenpairs, fix_signs
-from eigenfaces._linalg.lanczos import leading_eigenpairs
+from eigenfaces._linalg.eigen import eigenpairs, fix_signs, leading_eigenpairs
 from eigenfaces._linalg.products import (
     center_products,
     check_side,
@@ -20,7 +19,7 @@ from eigenfaces.choices import KERNELS, check_choice
 from eigenfaces.errors import UsageError
 from eigenfaces.estimator import check_number
 from eigenfaces.kl import Projection
-from eigenfaces.methods.fisher import fisher_directions, pca_size
+from eigenfaces.methods.fisher import Discriminant, fisher_directions, pca_size
 from eigenfaces.progress import quietly, track
 
 if TYPE_CHECKING:
@@ -60,7 +59,7 @@ class KernelKL(Projection):
     """
 
     title = "kernel KL"
-    stored = ("samples", "lengths", "weights", "column_sums", "gamma")
+    stored: tuple[str, ...] = ("samples", "lengths", "weights", "column_sums", "gamma")
 
     def __init__(
         self,
@@ -108,7 +107,7 @@ class KernelKL(Projection):
 
         leading = leading_eigenpairs(matrix, n_features, self._needed())
         spectrum, vectors = leading or eigenpairs(matrix, n_features)
-        vectors = vectors[:, self._keep(spectrum)].copy()
+        vectors = vectors[:, self.keep(spectrum)].copy()
         fix_signs(vectors.T)
         lengths = np.sqrt(n_samples * self.spectrum_.eigenvalues[: vectors.shape[1]])
         self.weights_ = vectors / lengths
@@ -144,14 +143,14 @@ class KernelKL(Projection):
         return np.exp(products, out=products)
 
 
-class KernelFisher(KernelKL):
+class KernelFisher(Discriminant, KernelKL):
     """Kernel Fisherfaces: `Fisherfaces`, with `KernelKL` in place of PCA.
 
     With the linear kernel, it is `Fisherfaces`.
 
     Parameters
     ----------
-    n_components, energy, skip, center, kernel, gamma, degree
+    n_components, skip, center, kernel, gamma, degree
         As for `KernelKL`.
     pca : int, optional
         As for `Fisherfaces`.
@@ -162,14 +161,12 @@ class KernelFisher(KernelKL):
     """
 
     title = "kernel Fisherfaces"
-    needs_labels = True
-    stored = (*KernelKL.stored, "pca")  # type: ignore[assignment]
+    stored = (*KernelKL.stored, "pca")
 
     def __init__(
         self,
         n_components: int | None = None,
         *,
-        energy: float | None = None,
         skip: int = 0,
         center: bool = True,
         kernel: str = "rbf",
@@ -178,7 +175,6 @@ class KernelFisher(KernelKL):
         pca: int | None = None,
     ) -> None:
         self.n_components = n_components
-        self.energy = energy
         self.skip = skip
         self.center = center
         self.kernel = kernel
@@ -200,7 +196,7 @@ class KernelFisher(KernelKL):
         for name in KernelKL.stored:
             setattr(self, f"{name}_", getattr(first, f"{name}_"))
         spectrum, axes = fisher_directions(points, people, 0)
-        mixing = unit_rows(axes[self._keep(spectrum)])
+        mixing = unit_rows(axes[self.keep(spectrum)])
         fix_signs(mixing)
         self.weights_, self.pca_ = first.weights_ @ mixing.T, first.n_components_
         return np.asarray(points @ mixing[self.skip :].T)

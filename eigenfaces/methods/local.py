@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenfaces.arrays import grouped
 from eigenfaces.errors import UsageError
-from eigenfaces.estimator import check_number
+from eigenfaces.estimator import Layout, check_number
 from eigenfaces.kl import KL, Projection
 from eigenfaces.spectrum import Spectrum
 
@@ -54,7 +54,7 @@ class LocalKL(Projection):
     title = "local KL"
     default_dims = range(24, 25)
     rotation_invariant = False
-    is_tuned = needs_labels = True
+    is_tuned = needs_labels = has_fixed_size = True
     stored = ("nuisances", "mean", "basis")
 
     def __init__(
@@ -77,8 +77,12 @@ class LocalKL(Projection):
         self.map_shape = map_shape
 
     @property
-    def components_(self) -> Floats:
+    def components_(self) -> Floats:  # type: ignore[override]
         return self.basis_[self.skip :][: self.n_components_]
+
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        other = self._told(map_shape=given.grid)
+        return other, Layout(self.title, other.map_shape, signed=True)
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         rows, n_cells = self._rows(X, fitting=True), prod(self.map_shape)
@@ -94,7 +98,7 @@ class LocalKL(Projection):
         cells = KL(self.pca, center=self.center).fit(maps.swapaxes(1, 2).reshape(-1, maps.shape[1]))
         self.mean_ = cells.mean_
         self.basis_ = cells.components_ / cells.eigenvalues_[:, None] ** 0.25
-        self._keep(Spectrum(cells.eigenvalues_))
+        self.keep(Spectrum(cells.eigenvalues_))
 
         deviations = self._maps(rows)
         for its in grouped(people):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigenfaces.estimator import Transformer
+from eigenfaces.estimator import Layout, Transformer
 from eigenfaces.spectrum import Spectrum
 
 if TYPE_CHECKING:
@@ -20,8 +20,10 @@ class NoReduction(Transformer):
     """Passes the features on as they are. It has no parameters."""
 
     title = "no reduction"
-    stored = ()
-    keeps_all = True
+    keeps_all = is_stateless = True
+
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        return self, given._replace(correlated=True)
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         self.n_components_ = self._rows(X, fitting=True).shape[1]

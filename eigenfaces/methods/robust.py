@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenfaces._linalg.eigen import fix_signs
 from eigenfaces._linalg.products import project
-from eigenfaces.estimator import check_number
+from eigenfaces.estimator import Layout, check_number
 from eigenfaces.kl import KL, Projection
 from eigenfaces.methods.fisher import class_means, whitening
 
@@ -68,12 +68,14 @@ class RobustWhitening(Projection):
         self.fade = fade
         self.cell = cell
 
-    def augment(self, images: NDArray[Any]) -> list[NDArray[Any]]:
-        """Return the copies of the training images that it learns from too."""
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        return self._told(cell=given.cell), Layout(self.title, signed=True)
+
+    def training_copies(self, images: NDArray[Any]) -> list[NDArray[Any]]:
         return [images[:, :, ::-1]]
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None, copies: Sequence[Samples] = ()) -> Self:
-        """`copies` are the features of the images from `augment`."""
+        """`copies` are the features of the images from `training_copies`."""
         originals = self._rows(X, fitting=True)
         people = np.tile(self._classes(y, len(originals))[1], 1 + len(copies))
         check_number("ridge", self.ridge, 0)
@@ -96,7 +98,7 @@ class RobustWhitening(Projection):
             )
             self.basis_ = whitened.fit(points @ whiten).basis_ @ whiten.T @ pca.components_
             spectrum = whitened.spectrum_
-        self._keep(spectrum)
+        self.keep(spectrum)
         fix_signs(self.basis_)
         return self
 

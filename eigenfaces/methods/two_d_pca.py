@@ -9,6 +9,7 @@ import numpy as np
 from eigenfaces._linalg.eigen import fix_signs
 from eigenfaces._linalg.products import inner_products, project
 from eigenfaces.errors import UsageError
+from eigenfaces.estimator import Layout
 from eigenfaces.kl import Projection
 
 if TYPE_CHECKING:
@@ -61,6 +62,16 @@ class TwoDPCA(Projection):
         self.skip = skip
         self.center = center
         self.width = width
+
+    def configured(self, given: Layout) -> tuple[Self, Layout]:
+        if not given.is_image:
+            raise UsageError(
+                f"2DPCA works on the lines of an image, and {given.source} have none. "
+                "Use --features pixels or equalized."
+            )
+        height, width = given.grid
+        made = Layout(self.title, block=height, signed=True, correlated=True)
+        return self._told(width=width), made
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         rows = self._rows(_flat(X), fitting=True)

@@ -4,18 +4,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from eigenfaces.arrays import Mask
-from eigenfaces.datasets.duplicates import copies_between
-from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.arrays import Floats
+from eigenfaces.datasets.faces import FaceSet, copies_between
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.datasets.photos import trimming_remark
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.model.model import Model
-from eigenfaces.model.thresholds import calibrate
+
+_LEAST_FITTED = 0.75  # the share of the images, and of the people, that the basis must come from
 
 
 def enroll(model: Model, name: str, photos: FaceSet) -> Model:
-    """Return the model with the photos added as `name`, but for those that it has already."""
+    """Return the model with the photos added as `name`, but for those that it has already.
+
+    Once the gallery has outgrown the basis, that is fitted again to all of it.
+    """
     if not name.strip():
         raise UsageError("The name is empty. Say who is in the photos.")
     gallery = model.gallery
@@ -42,14 +45,11 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
     new = photos.select(is_new)
     gallery = gallery.followed_by(replace(new, labels=np.full(len(new), person)))
     enrolled = np.concatenate([model.enrolled, np.ones(len(new), bool)])
-    # Every face added is one more that a stranger may resemble.
-    thresholds = calibrate(model.recogniser, gallery, enrolled)
-    if not (
-        thresholds.n_people or thresholds.is_typical
-    ):  # Too few of the trained people are left to go by.
-        thresholds = model.thresholds._replace(face_check=thresholds.face_check)
-    projections = np.concatenate([model.projections, projections[is_new]])
-    return replace(model.with_gallery(gallery, enrolled, projections), calibration=thresholds)
+    fitted = np.concatenate([model.fitted, np.zeros(len(new), bool)])
+    larger = replace(model, gallery=gallery, enrolled=enrolled, fitted=fitted)
+    if _has_outgrown_its_basis(larger):
+        return _fitted_again(larger)
+    return _with_points(larger, np.concatenate([model.projections, projections[is_new]]))
 
 
 def remove_person(model: Model, name: str) -> Model:
@@ -61,26 +61,36 @@ def remove_person(model: Model, name: str) -> Model:
     if len(people) == 1:
         raise DataError(f"{person} is the model's last person. Enroll another first.")
     stays = model.gallery.labels != person
-    gallery, enrolled = model.gallery.select(stays), model.enrolled[stays]
-    fitted = _fitted(gallery, enrolled)
-    if _fitted(model.gallery, model.enrolled)[~stays].any():
-        again = model.recogniser.but(dims=model.dims, energy=None)
-        try:
-            refitted = Model.fit(again, gallery.select(fitted), model.split, or_fewer=True)
-        except DataError as error:
-            raise DataError(
-                f"Without {person}, too few images are left to fit the model again. "
-                "Enroll another person first, or delete the model."
-            ) from error
-        model = replace(refitted, false_accept=model.false_accept, threshold=model.threshold)
-        projections = model.project(gallery)
-    else:
-        projections = model.projections[stays]
-    thresholds = calibrate(model.recogniser, gallery, ~fitted)
-    return replace(model.with_gallery(gallery, enrolled, projections), calibration=thresholds)
+    smaller = replace(
+        model,
+        gallery=model.gallery.select(stays),
+        enrolled=model.enrolled[stays],
+        fitted=model.fitted[stays],
+    )
+    if not (model.fitted[~stays].any() or _has_outgrown_its_basis(model)):
+        return _with_points(smaller, model.projections[stays])
+    try:
+        return _fitted_again(smaller)
+    except DataError as error:
+        raise DataError(
+            f"Without {person}, too few images are left to fit the model again. "
+            "Enroll another person first, or delete the model."
+        ) from error
 
 
-def _fitted(gallery: FaceSet, enrolled: Mask) -> Mask:
-    """The images that the basis may come from: all, once fewer than two trained people are left."""
-    has_enough = len(set(gallery.labels[~enrolled].tolist())) > 1
-    return ~enrolled if has_enough else np.ones(len(gallery), bool)
+def _has_outgrown_its_basis(model: Model) -> bool:
+    people = model.gallery.person_numbers
+    shares = model.fitted.mean(), len(set(people[model.fitted].tolist())) / (people.max() + 1)
+    return bool(min(shares) < _LEAST_FITTED)
+
+
+def _fitted_again(model: Model) -> Model:
+    chain = model.fit.chain
+    fresh = Model.of(chain.at(chain.dims.lenient), model.gallery, model.split)
+    return replace(model, fit=fresh.fit, fitted=fresh.fitted).calibrated()
+
+
+def _with_points(model: Model, points: Floats) -> Model:
+    """Every face added is one more that a stranger may resemble, so the thresholds change too."""
+    fit = model.fit.with_gallery(points, model.gallery.person_numbers)
+    return replace(model, fit=fit).calibrated()

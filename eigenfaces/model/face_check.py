@@ -6,12 +6,14 @@ import numpy as np
 from PIL import Image
 
 from eigenfaces._linalg.products import project, squared_lengths
-from eigenfaces.arrays import Floats, Integers, Mask, Pixels
+from eigenfaces.arrays import Floats, Mask, Pixels
+from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.kl import KL
+from eigenfaces.model.thresholds import sample_of
 
 _SIDE = 32
 _DIMS = 50
-_FOLDS = 4
+_FOLDS, _MOST_IMAGES = 4, 400
 _FEWEST_PEOPLE, _LEAST_LIKENESS = 5, 0.15
 
 
@@ -23,8 +25,13 @@ class FaceCheck(NamedTuple):
     min_likeness: float
 
     @classmethod
-    def fit(cls, images: Pixels, people: Integers) -> "FaceCheck":
+    def fit(cls, gallery: FaceSet, enrolled: Mask) -> "FaceCheck":
         """Learn from faces, and from people left out how far a new face may be from them."""
+        groups = np.flatnonzero(~enrolled), np.flatnonzero(enrolled)
+        used = np.concatenate(
+            [sample_of(each, gallery.person_numbers, _MOST_IMAGES) for each in groups]
+        )
+        images, people = gallery.images[used], gallery.person_numbers[used]
         rows = _thumbnails(images)
         ratios: list[float] = []
         for fold in range(_FOLDS):

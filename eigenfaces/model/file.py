@@ -4,6 +4,7 @@ import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -12,20 +13,21 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.choices import STEPS
+from eigenfaces.chain import Fit
+from eigenfaces.choices import AUTO, STEPS
 from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.limits import MAX_SET_PIXELS
 from eigenfaces.datasets.names import portable
+from eigenfaces.dims import Dims
 from eigenfaces.errors import DataError, EigenfacesError, explaining, stand_in
 from eigenfaces.files import write_files
 from eigenfaces.model.face_check import FaceCheck
 from eigenfaces.model.model import Model
-from eigenfaces.model.thresholds import Thresholds
-from eigenfaces.recogniser import Recogniser
+from eigenfaces.model.thresholds import Thresholds, calibrate
+from eigenfaces.recipe import OPTION_DEFAULTS, OPTIONS, name_of, resolve
 from eigenfaces.spectrum import Spectrum
-from eigenfaces.steps import OPTION_DEFAULTS, OPTIONS, name_of, params_of
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 MAX_UNPACKED_BYTES = 6 * MAX_SET_PIXELS  # The gallery at one byte a pixel, a full basis at four.
 
 _VERSION_KEY = "eigenfaces_format"
@@ -37,12 +39,12 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
 
 
 def write_model(model: Model, file: BinaryIO) -> None:
-    gallery, thresholds = model.gallery.portable(), model.thresholds
-    steps, method = model.recogniser.steps_, model.recogniser.method_
+    gallery, steps, method = model.gallery.portable(), model.fit.steps, model.fit.method
+    dims = model.fit.chain.dims
     parameters = {
         f"{role}.{name}": value.item() if isinstance(value, np.generic) else value
         for role, step in steps.items()
-        for name, value in params_of(step).items()
+        for name, value in step.get_params().items()
         if name not in ("n_components", "energy", "solver")  # The arrays show what came of these.
     }
     arrays: dict[str, Any] = {
@@ -60,7 +62,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "method_arrays": np.array(method.stored, str),
         **{name: getattr(method, f"{name}_") for name in method.stored},
         "projections": model.projections,
-        "spread": model.recogniser.nearest().scale_,
+        "spread": model.fit.nearest().scale_,
         "images": gallery.images,
         "labels": gallery.labels.astype(str),
         "names": gallery.names,
@@ -68,13 +70,13 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "resized": gallery.reading.resized,
         "detect": gallery.reading.detected,
         "threshold": -1.0 if model.threshold is None else model.threshold,
-        "own_distances": thresholds.own_distances,
-        "typical_strangers": thresholds.is_typical,
         "enrolled": model.enrolled,
+        "fitted": model.fitted,
+        "dims_asked": AUTO if dims.auto else ",".join(map(str, dims.counts[-1:])),
+        "energy_asked": max(dims.shares, default=0.0),
         "false_accept": model.false_accept,
-        "stranger_distances": thresholds.stranger_distances,
-        "stranger_people": thresholds.n_people,
-        **{f"face_{key}": value for key, value in thresholds.face_check._asdict().items()},
+        **model.thresholds._asdict(),
+        **{f"face_{key}": value for key, value in model.face_check._asdict().items()},
     }
     if "basis" in arrays:
         arrays["basis"] = arrays["basis"].astype(np.float32)
@@ -142,14 +144,17 @@ def _migrated(values: dict[str, Any], version: int) -> dict[str, Any]:
     if version < 3:  # Today's defaults were its constants, and its "fisherfaces" had a ridge.
         values["method"] = {"fisherfaces": "rlda"}.get(values["method"], values["method"])
         values |= {"classifier": "nearest", "parameters": "{}", "normalize": False}
-        values |= {
-            "detect": False,
-            "threshold": -1.0,
-            "own_distances": np.zeros(0),
-            "typical_strangers": False,
-        }
+        values |= {"detect": False, "threshold": -1.0}
         if "samples" in values:  # A kernel model that kept the mean in had no use for these.
             values.setdefault("column_sums", np.zeros(len(values["samples"])))
+    if version < 4:
+        # A model that kept all it could find was limited by its images, and not by its user.
+        n_left = len(values["eigenvalues"]) - values["skip"] - values["dims"]
+        was_limited = not n_left and values["dims"] <= 100
+        values["dims_asked"] = "" if was_limited else str(values["dims"])
+        values |= {"energy_asked": 0.0, "fitted": ~values["enrolled"]}
+        if values["enrolled"].all():  # Everyone who was trained on has been removed.
+            values["fitted"] = values["enrolled"]
     return values
 
 
@@ -158,69 +163,51 @@ def _assemble(values: dict[str, Any]) -> Model:
     gallery = FaceSet(
         values["images"], values["labels"], values["names"], values["source"], reading
     )
-    face_check = FaceCheck(*(values[f"face_{key}"] for key in FaceCheck._fields))
-    thresholds = Thresholds(
-        values["stranger_distances"],
-        values["stranger_people"],
-        face_check,
-        values["own_distances"],
-        values["typical_strangers"],
-    )
-    recogniser = _recogniser(values, gallery)
-    model = Model(
-        recogniser,
-        values["split"],
-        gallery,
-        values["enrolled"],
-        thresholds,
-        values["false_accept"],
-        values["threshold"] if values["threshold"] >= 0 else None,
-    )
+    fit, one_face = _fit(values, gallery), gallery.images[:1]
+    threshold = values["threshold"] if values["threshold"] >= 0 else None
+    masks = values["enrolled"], values["fitted"]
+    model = Model(fit, values["split"], gallery, *masks, None, values["false_accept"], threshold)
 
     # Using the model once shows whether its arrays fit, whatever its method.
-    one_face = gallery.select(slice(1))
-    face_check.are_faces(one_face.images)
-    whole = recogniser.method_.transform(recogniser.features_.transform(one_face.images))
+    face_check = FaceCheck(*(values[f"face_{key}"] for key in FaceCheck._fields))
+    face_check.are_faces(one_face)
+    width = fit.method.transform(fit.chain.features.transform(one_face)).shape[1]
     checks = (
-        whole.shape == (1, recogniser.width_),
-        values["spread"].shape == (recogniser.width_,),
-        model.enrolled.shape == (len(gallery),),
-        model.enrolled.dtype == bool,
+        fit.points.shape[1:] == values["spread"].shape == (width,),
+        all(mask.shape == (len(gallery),) and mask.dtype == bool for mask in masks),
         gallery.labels.dtype.kind == "U",
         len(model.eigenvalues) == model.dims,
-        recogniser.skip_ >= 0,
-        recogniser.width_ % model.dims == 0,
+        fit.method.skip >= 0,
+        width % model.dims == 0,
         model.spectrum.rest >= 0,
-        0 <= thresholds.n_people <= len(thresholds.stranger_distances),
         0 < model.false_accept < 1,
+        0 <= values.get("stranger_people", 0) <= len(values.get("stranger_scores", gallery)),
     )
     if not all(checks):
         raise ValueError("the arrays do not fit one another")
-    return model
+    if values[_VERSION_KEY] < 4:  # Its threshold was a distance.
+        thresholds = calibrate(fit, gallery, model.fitted)
+    else:
+        thresholds = Thresholds(*(values[key] for key in Thresholds._fields))
+    return replace(model, calibration=(thresholds, face_check))
 
 
-def _recogniser(values: dict[str, Any], gallery: FaceSet) -> Recogniser:
-    """Put back what `Recogniser.fit` learned."""
+def _fit(values: dict[str, Any], gallery: FaceSet) -> Fit:
     # Only our own names are looked up, so a file can never make us import anything.
     if not all(values[role] in names for role, names in STEPS.items()):
         raise ValueError("a step is not one of ours")
-    options = {name: values[name] for name in OPTIONS if values[name] != OPTION_DEFAULTS[name]}
-    parameters = json.loads(values["parameters"])
-    recogniser = Recogniser(
-        **{role: values[role] for role in STEPS},
-        **options,
-        set={key: value for key, value in parameters.items() if key.split(".")[1] not in OPTIONS},
-    )
-    features, method, classifier = recogniser.steps(gallery.images.shape[1:]).values()
-    method.n_features_in_ = features.fit_transform(gallery.images[:1]).shape[1]
-    method.n_components_ = values["dims"]
-    method.spectrum_ = Spectrum(values["eigenvalues"], float(values["eigenvalues_rest"]))
-    for name in set(method.stored) & set(values):
-        setattr(method, f"{name}_", values[name])
+    keywords = {name: values[name] for name in OPTIONS if values[name] != OPTION_DEFAULTS[name]}
+    keywords |= {role: values[role] for role in STEPS}
+    parameters = json.loads(values["parameters"]).items()
+    keywords["set"] = {key: value for key, value in parameters if key.split(".")[1] not in OPTIONS}
+    asked = Dims.of(values["dims_asked"] or None, values["energy_asked"] or None)
+    chain = resolve(keywords, gallery.images.shape[1:]).at(asked)
 
-    recogniser.features_, recogniser.method_, recogniser.classifier_ = features, method, classifier
-    recogniser.dims_, recogniser.width_ = values["dims"], values["projections"].shape[1]
-    recogniser.image_shape_ = gallery.images.shape[1:]
-    if values["classifier"] == "nearest":
-        classifier.scale_ = values["spread"]
-    return recogniser.with_gallery(values["projections"], gallery.person_numbers)
+    features = chain.features.clone()
+    n_features = features.fit_transform(gallery.images[:1]).shape[1]
+    spectrum = Spectrum(values["eigenvalues"], float(values["eigenvalues_rest"]))
+    method = chain.method.restored(values, spectrum, values["dims"], n_features)
+    # What a classifier keeps from one gallery to the next is the spread of each axis.
+    classifier = chain.classifier.clone().fit(values["spread"][None], np.zeros(1, int))
+    fit = Fit(chain._replace(features=features), method, classifier, [values["dims"]])
+    return fit.with_gallery(values["projections"], gallery.person_numbers)

@@ -32,6 +32,7 @@ class Identification:
     candidates: tuple[Candidate, ...]  # the person named, then the others by distance
     nearest_image: str = ""  # the name of the gallery image of the person named
     box: tuple[int, ...] | None = None  # x, y, width and height, if the face was found in a photo
+    score: float | None = None  # lower is surer; there is none if nobody else is known
 
     @property
     def nearest(self) -> str:
@@ -42,8 +43,34 @@ class Identification:
         return self.candidates[0].distance
 
 
+class Threshold(NamedTuple):
+    """What counts as a match: a score that keeps to `false_accept`, or a distance set by hand."""
+
+    false_accept: float | None
+    match_score: float | None
+    match_distance: float | None
+    turned_away: float | None  # the share of known people's new photos that are likely to miss it
+
+    @classmethod
+    def of(
+        cls, model: Model, false_accept: float | None = None, distance: float | None = None
+    ) -> "Threshold":
+        check_one_threshold(false_accept, distance)
+        thresholds = model.thresholds
+        if false_accept is None and (distance, model.threshold) != (None, None):
+            limit = parse_threshold(str(model.threshold if distance is None else distance))
+            return cls(None, None, limit, _share_above(limit, thresholds.own_distances))
+        rate = model.false_accept if false_accept is None else parse_false_accept(false_accept)
+        limit = thresholds.match_score(rate)
+        return cls(rate, limit, None, _share_above(limit, thresholds.own_scores))
+
+    @property
+    def limit(self) -> float:
+        return self.match_score or self.match_distance or 0.0
+
+
 class Errors(NamedTuple):
-    threshold: float
+    threshold: float  # a score, or a distance that was set by hand
     known: int  # photos of the model's people
     false_rejects: int  # those turned away
     misnamed: int  # those matched to someone else
@@ -66,23 +93,35 @@ def identify(
     """
     if top < 1:
         raise UsageError(f"--top must be 1 or more, not {top}.")
-    limit = match_distance(model, false_accept, threshold)
-    labels, nearest = model.gallery.labels.tolist(), model.recogniser.nearest()
+    rule, fit = Threshold.of(model, false_accept, threshold), model.fit
+    labels, nearest = model.gallery.labels.tolist(), fit.nearest()
+    # A gallery image always matches itself, though a saved basis is rounded.
+    rounding = 1e-6 * float(nearest.distances(model.projections[:1]).mean())
 
     results = []
     for some in track(slices(len(photos), _PHOTOS_AT_ONCE), "Identifying"):
         batch = photos.select(some)
         probes = model.project(batch)
         distances = nearest.distances(probes)
-        if nearest is model.recogniser.classifier_:
-            images = nearest.choose(distances, limit)
+        to_people = nearest.by_class(distances)
+        if nearest is fit.classifier:  # Only the images that are near enough may vote.
+            units = model.thresholds.units(to_people, to_people.argmin(axis=1))
+            images = nearest.choose(
+                distances, rule.limit * (units[:, None] if rule.false_accept else 1)
+            )
         else:  # The classifier names a person, whose nearest image must still be near enough.
-            [named] = model.recogniser.sweep(probes, [model.dims])
-            images = model.recogniser.nearest_of(named, distances)
-        are_faces = model.are_faces(batch)
+            images = fit.nearest_of(fit.classifier.predict(probes), distances)
+        found = distances[range(len(batch)), images]
+        scores = np.where(
+            found <= rounding, 0, found / model.thresholds.units(to_people, fit.people[images])
+        )
+        matches, are_faces = (
+            (scores if rule.false_accept else found) <= rule.limit,
+            model.are_faces(batch),
+        )
         for row, name in enumerate(batch.names.tolist()):
             candidates = _candidates(distances[row], images[row], labels, top)
-            verdict: Verdict = "match" if candidates[0].distance <= limit else "unknown"
+            verdict: Verdict = "match" if matches[row] else "unknown"
             box = (
                 batch.finds[row, :4].tolist() if batch.finds is not None and are_faces[row] else []
             )
@@ -93,6 +132,7 @@ def identify(
                     candidates,
                     str(model.gallery.names[images[row]]),
                     tuple(box) or None,
+                    float(scores[row]) if np.isfinite(scores[row]) else None,
                 )
             )
     return results
@@ -112,29 +152,13 @@ def count_errors(
     matched = np.array([result.verdict == "match" for result in results])
     right = np.array([result.nearest for result in results]) == labels
     masks = known, known & ~matched, known & matched & ~right, ~known, ~known & matched
-    return Errors(match_distance(model, false_accept, threshold), *(int(m.sum()) for m in masks))
+    return Errors(
+        Threshold.of(model, false_accept, threshold).limit, *(int(m.sum()) for m in masks)
+    )
 
 
-def match_distance(
-    model: Model, false_accept: float | None = None, threshold: float | None = None
-) -> float:
-    """Return the largest distance that counts as a match."""
-    rate = false_accept_in_use(model, false_accept, threshold)
-    if rate is None:
-        return parse_threshold(str(model.threshold if threshold is None else threshold))
-    # A gallery image always matches itself, though a saved basis is rounded.
-    rounding = 1e-6 * float(model.recogniser.nearest().distances(model.projections[:1]).mean())
-    return max(model.thresholds.match_distance(rate), rounding)
-
-
-def false_accept_in_use(
-    model: Model, false_accept: float | None, threshold: float | None
-) -> float | None:
-    """Return the ceiling that sets the threshold, or None if the distance is set by hand."""
-    check_one_threshold(false_accept, threshold)
-    if false_accept is not None:
-        return parse_false_accept(false_accept)
-    return model.false_accept if threshold is None and model.threshold is None else None
+def _share_above(limit: float, values: Floats) -> float | None:
+    return float((values > limit).mean()) if len(values) else None
 
 
 def _candidates(

@@ -8,14 +8,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
+from eigenfaces.dims import Dims
 from eigenfaces.errors import DataError, UsageError
+from eigenfaces.experiments.tuning import tuned_fit
+from eigenfaces.model.face_check import FaceCheck
+from eigenfaces.model.thresholds import Thresholds, calibrate
 
 if TYPE_CHECKING:
     from eigenfaces.arrays import Floats, Mask, Samples
-    from eigenfaces.choices import Dims, Energy
+    from eigenfaces.chain import Chain, Fit
+    from eigenfaces.choices import Counts, Energy
     from eigenfaces.datasets.faces import FaceSet
-    from eigenfaces.model.thresholds import Thresholds
-    from eigenfaces.recogniser import Recogniser
     from eigenfaces.spectrum import Spectrum
 
 
@@ -23,91 +26,101 @@ if TYPE_CHECKING:
 class Model:
     """What `train` gives: all that it takes to name, score and rebuild other photos."""
 
-    recogniser: Recogniser  # fitted, with the gallery's people by number as its classes
+    fit: Fit  # with the gallery's people by number as its classes
     split: str
     gallery: FaceSet
     enrolled: Mask  # the gallery images that were added after training
-    calibration: Thresholds | None = None  # A model that is only drawn needs none.
+    fitted: Mask  # those that the basis comes from
+    calibration: tuple[Thresholds, FaceCheck] | None = (
+        None  # A model that is only drawn needs none.
+    )
     false_accept: float = DEFAULT_FALSE_ACCEPT
-    threshold: float | None = None  # set by hand, in place of false_accept
+    threshold: float | None = None  # a distance that is set by hand, in place of false_accept
 
     @classmethod
-    def fit(
-        cls, recogniser: Recogniser, gallery: FaceSet, split: str, *, or_fewer: bool = False
-    ) -> Model:
-        fitted = recogniser.but().fit(gallery.images, gallery.person_numbers, or_fewer=or_fewer)
-        return cls(fitted, split, gallery, np.zeros(len(gallery), bool))
+    def of(cls, chain: Chain, gallery: FaceSet, split: str) -> Model:
+        everyone = np.ones(len(gallery), bool)
+        fit = tuned_fit(chain, gallery.images, gallery.person_numbers)
+        return cls(fit, split, gallery, ~everyone, everyone)
+
+    def calibrated(self) -> Model:
+        thresholds = calibrate(self.fit, self.gallery, self.fitted)
+        return replace(self, calibration=(thresholds, FaceCheck.fit(self.gallery, self.enrolled)))
 
     @property
     def thresholds(self) -> Thresholds:
         assert self.calibration
-        return self.calibration
+        return self.calibration[0]
+
+    @property
+    def face_check(self) -> FaceCheck:
+        assert self.calibration
+        return self.calibration[1]
 
     @property
     def dims(self) -> int:
-        return self.recogniser.dims_
+        return self.fit.dims
 
     @property
     def projections(self) -> Floats:
-        return _as_floats(self.recogniser.points_)
+        return _as_floats(self.fit.points)
 
     @property
     def components(self) -> range:
         """The numbers of the kept components, where 1 has the largest eigenvalue."""
-        return range(self.recogniser.skip_ + 1, self.recogniser.skip_ + self.dims + 1)
+        return range(self.fit.method.skip + 1, self.fit.method.skip + self.dims + 1)
 
     @property
     def mean(self) -> Floats:
-        return np.asarray(self.recogniser.method_.mean_)
+        return np.asarray(self.fit.method.mean_)
 
     @property
     def basis(self) -> Floats:
         """The kept axes; for eigenfaces, (dims, height * width)."""
-        return np.asarray(self.recogniser.method_.components_[: self.dims])
+        return np.asarray(self.fit.method.components_[: self.dims])
 
     @property
     def spectrum(self) -> Spectrum:
         """The eigenvalues of the skipped and the dropped components too."""
-        if self.recogniser.spectrum_ is None:
+        if self.fit.method.spectrum_ is None:
             raise UsageError(
                 "This method gives no eigenvalues. Use one that does, such as eigenfaces."
             )
-        return self.recogniser.spectrum_
+        return self.fit.method.spectrum_
 
     @property
     def eigenvalues(self) -> Floats:
         """The eigenvalues of the kept components."""
-        return self.spectrum.eigenvalues[self.recogniser.skip_ :][: self.dims]
+        return self.spectrum.eigenvalues[self.fit.method.skip :][: self.dims]
 
     @property
     def energies(self) -> Floats:
         """The share of the whole energy in the first 1, 2 .. kept components."""
-        return self.spectrum.energies(self.recogniser.skip_)[: self.dims]
+        return self.spectrum.energies(self.fit.method.skip)[: self.dims]
 
     @property
     def energy(self) -> float:
         return float(self.energies[-1])
 
-    def choose_dims(
-        self, dims: Dims | None, energy: Energy | None, *, or_fewer: bool = False
-    ) -> list[int]:
+    def choose_dims(self, dims: Counts | None, energy: Energy | None) -> list[int]:
         """Return the numbers of dimensions asked for, refusing more than the model keeps."""
-        return sorted(set(self.recogniser.dims_within(dims, energy, or_fewer)))
+        wanted, fit = Dims.of(dims, energy), self.fit
+        return (
+            [self.dims]
+            if wanted.auto
+            else sorted({*wanted.within(fit.method, fit.classifier, kept=self.dims)})
+        )
 
     def are_faces(self, photos: FaceSet) -> Mask:
         """What a face finder has found needs no second test."""
         if photos.reading.detected:
             return ~photos.faceless
-        return self.thresholds.face_check.are_faces(photos.images)
+        return self.face_check.are_faces(photos.images)
 
     def project(self, faces: FaceSet) -> Floats:
         """Return the faces' coordinates on the kept components."""
         self.check_size(faces)
-        return _as_floats(self.recogniser.project(faces.images)) if faces else self.projections[:0]
-
-    def with_gallery(self, gallery: FaceSet, enrolled: Mask, projections: Floats) -> Model:
-        recogniser = self.recogniser.with_gallery(projections, gallery.person_numbers)
-        return replace(self, recogniser=recogniser, gallery=gallery, enrolled=enrolled)
+        return _as_floats(self.fit.project(faces.images)) if faces else self.projections[:0]
 
     def check_size(self, faces: FaceSet) -> None:
         gallery = self.gallery

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from eigenfaces.arrays import Floats, Pixels, as_levels, slices
-from eigenfaces.choices import Dims, Energy
-from eigenfaces.datasets.duplicates import copies_between
-from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.choices import Counts, Energy
+from eigenfaces.datasets.faces import FaceSet, copies_between
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.dims import ten_steps_to
 from eigenfaces.errors import UsageError
+from eigenfaces.features.pixels import Pixels as PixelFeatures
 from eigenfaces.model.model import Model
-from eigenfaces.steps import name_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +44,9 @@ class ErrorCurve(NamedTuple):
 
 
 def can_rebuild(model: Model) -> bool:
-    features, method, _ = (name_of(*step) for step in model.recogniser.steps_.items())
-    is_plain = (features, method) == ("pixels", "eigenfaces")
-    return is_plain and not model.recogniser.features_.normalize
+    features = model.fit.chain.features
+    is_plain = isinstance(features, PixelFeatures) and not features.normalize
+    return is_plain and model.fit.method.has_principal_axes
 
 
 def check_can_rebuild(model: Model) -> None:
@@ -59,7 +58,7 @@ def check_can_rebuild(model: Model) -> None:
 
 
 def reconstruct(
-    model: Model, faces: FaceSet, *, dims: Dims | None = None, energy: Energy | None = None
+    model: Model, faces: FaceSet, *, dims: Counts | None = None, energy: Energy | None = None
 ) -> list[Reconstruction]:
     """Rebuild each face as the mean plus its first `dims` kept components.
 
@@ -73,7 +72,7 @@ def reconstruct(
 
     is_trained = np.zeros(len(faces), bool)
     for known, copies in copies_between(model.gallery.rows, faces.rows):
-        is_trained[copies] = not model.enrolled[known].all()
+        is_trained[copies] = model.fitted[known].any()
 
     results = []
     for name, image, weights, trained_on in zip(
@@ -104,9 +103,8 @@ def error_curve(model: Model, tests: FaceSet) -> ErrorCurve:
         left = whole - np.cumsum(parts)
         return np.where(left > 1e-12 * whole, left / n_pixels, 0)
 
-    trained = ~model.enrolled if not model.enrolled.all() else model.enrolled
     return ErrorCurve(
-        errors(gallery.select(trained), model.projections[trained]),
+        errors(gallery.select(model.fitted), model.projections[model.fitted]),
         errors(tests, model.project(tests)) if tests else None,
         per_pixel(model.spectrum.total, model.eigenvalues),
     )

@@ -7,18 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.dims import ten_steps_to
+from eigenfaces.chain import Chain
+from eigenfaces.dims import Dims, ten_steps_to
 from eigenfaces.errors import EigenfacesError
 from eigenfaces.experiments.analysis import Analysis, analyze_experiment, with_open_set
 from eigenfaces.experiments.evaluation import Evaluation, sweep
 from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.model import reconstruction
 from eigenfaces.model.model import Model
-from eigenfaces.model.thresholds import FEWEST_PEOPLE
 from eigenfaces.model.training import fit_model
-from eigenfaces.recogniser import Recogniser
-from eigenfaces.steps import is_nested
 
+FEWEST_PEOPLE = 10  # for a curve of impostors
 _REBUILT_DIMS = [1, 2, 5, 10, 20, 50]
 
 
@@ -32,35 +31,34 @@ class Study(NamedTuple):
 
 
 def study_of(
-    experiment: Experiment, recogniser: Recogniser, model: Model | None, sections: Container[str]
+    experiment: Experiment, chain: Chain, model: Model | None, sections: Container[str]
 ) -> Study:
     experiment.check_one_size()
-    faces, split = experiment.faces, experiment.splits[0]
-    model = model or fit_model(experiment._replace(splits=[split]), recogniser)
-    most = model.choose_dims(recogniser.dims, recogniser.energy, or_fewer=True)[-1]
-    if most < model.dims:  # A saved model may keep more than are asked for.
-        model = replace(model, recogniser=model.recogniser.cut_to(most))
+    faces, split, lenient = experiment.faces, experiment.splits[0], chain.at(chain.dims.lenient)
+    model = model or fit_model(experiment._replace(splits=[split]), chain)
     # The model of an only split can be scored as it is, if it numbers the people alike.
     is_reusable = (
         not experiment.fitted
         and len(experiment.splits) == 1
-        and is_nested(model.recogniser.method_)
+        and chain.method.nested
         and np.array_equal(model.gallery.person_numbers, faces.person_numbers[split.train])
     )
-    scored = experiment._replace(fitted=model.recogniser) if is_reusable else experiment
+    scored = experiment._replace(fitted=model.fit) if is_reusable else experiment
+    model = replace(model, fit=model.fit.at(lenient.dims))  # It may keep more than are asked for.
+    most = model.dims
 
     def described(evaluation: Evaluation) -> Evaluation:
         return replace(evaluation, experiment=experiment)
 
-    evaluation = curve = described(sweep(scored, recogniser))
-    analysis = analyze_experiment(scored, recogniser, or_fewer=True)
+    evaluation = curve = described(sweep(scored, chain))
+    analysis = analyze_experiment(scored, lenient)
     analysis = replace(analysis, evaluation=described(analysis.evaluation))
     if "open-set" in sections and len(faces.people) >= FEWEST_PEOPLE:
         with suppress(EigenfacesError):
             analysis = with_open_set(analysis)
-    if "rates" in sections and len(evaluation.scores) == 1 and model.recogniser.reduces_:
-        steps = recogniser.but(dims=ten_steps_to(evaluation.best.dims), energy=None)
-        curve = described(sweep(scored, steps, or_fewer=True))
+    if "rates" in sections and len(evaluation.scores) == 1 and not chain.method.keeps_all:
+        steps = Dims(tuple(ten_steps_to(evaluation.best.dims))).lenient
+        curve = described(sweep(scored, chain.at(steps)))
     if (last := analysis.evaluation.best).dims > curve.scores[-1].dims:  # The splits' ranks differ.
         curve = replace(curve, scores=(*curve.scores, last))
     is_shown = "summary" in sections or "reconstructions" in sections

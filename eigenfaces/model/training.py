@@ -14,7 +14,7 @@ from eigenfaces.choices import (
     parse_false_accept,
     parse_threshold,
 )
-from eigenfaces.datasets.duplicates import mask_of_images_in
+from eigenfaces.datasets.faces import mask_of_images_in
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.evaluation import Evaluation, sweep
@@ -25,12 +25,11 @@ from eigenfaces.experiments.experiment import (
     plan_experiment,
 )
 from eigenfaces.model.model import Model
-from eigenfaces.model.thresholds import calibrate
-from eigenfaces.recogniser import Recogniser
-from eigenfaces.steps import is_ours, name_of
+from eigenfaces.recipe import name_of
 
 if TYPE_CHECKING:
-    from eigenfaces.choices import Dims, Energy
+    from eigenfaces.chain import Chain
+    from eigenfaces.choices import Counts, Energy
     from eigenfaces.datasets.faces import FaceSet
 
 
@@ -49,55 +48,53 @@ def train(
     dimensions, or all there are if fewer. `identify` will use `false_accept`, or a `threshold`.
     """
     experiment = plan_experiment(faces, None, split, None, seed, must_test=False)
-    return train_on(
-        experiment, Recogniser(**recogniser), parse_false_accept(false_accept), threshold
-    )
+    chain = experiment.resolve(recogniser)
+    check_can_be_stored(chain)
+    return train_on(experiment, chain, parse_false_accept(false_accept), threshold)
 
 
-def train_on(
-    experiment: Experiment,
-    recogniser: Recogniser,
-    false_accept: float,
-    threshold: float | None = None,
-) -> Model:
-    """Return a model that can be saved and can identify photos."""
-    for role, step in recogniser.steps().items():
-        if not (is_ours(step) and name_of(role, step) in STEPS[role]):
+def check_can_be_stored(chain: Chain) -> None:
+    for role, step in chain.steps.items():
+        if name_of(role, step) not in STEPS[role]:
             raise UsageError(
                 f"{name_of(role, step)} cannot be stored in a model, which holds only plain arrays "
                 f"and never code. Use one of {', '.join(STEPS[role])} for --{role}, "
                 "or try it with evaluate."
             )
-    model = fit_model(experiment, recogniser)
-    thresholds = calibrate(model.recogniser, model.gallery, model.enrolled)
+
+
+def train_on(
+    experiment: Experiment, chain: Chain, false_accept: float, threshold: float | None = None
+) -> Model:
+    """Return a model that can identify photos."""
     threshold = None if threshold is None else parse_threshold(str(threshold))
-    return replace(model, calibration=thresholds, false_accept=false_accept, threshold=threshold)
+    model = fit_model(experiment, chain).calibrated()
+    return replace(model, false_accept=false_accept, threshold=threshold)
 
 
-def fit_model(experiment: Experiment, recogniser: Recogniser, *, or_fewer: bool = False) -> Model:
+def fit_model(experiment: Experiment, chain: Chain) -> Model:
     if len(experiment.splits) > 1:
         raise UsageError(
             f"--split {experiment.rule.text} makes {len(experiment.splits)} splits, and a model "
             "needs one. Use first:5, odd, random:5, one index file, or all."
         )
-    experiment.check_neighbors(recogniser)
     trains = experiment.splits[0].trains
     gallery = experiment.faces if trains.all() else experiment.faces.select(trains)
-    return Model.fit(recogniser, gallery, experiment.rule.text, or_fewer=or_fewer)
+    return Model.of(chain, gallery, experiment.rule.text)
 
 
 def evaluate_model(
     model: Model,
     faces: FaceSet,
     *,
-    dims: Dims | None = None,
+    dims: Counts | None = None,
     energy: Energy | None = None,
     corrupt: str | None = None,
     seed: int | None = None,
 ) -> Evaluation:
     """Score a trained model on those of its people's faces that it was not trained on."""
     experiment = plan_for_model(model, faces).corrupted(corrupt, seed)
-    return sweep(experiment, model.recogniser.but(dims=dims, energy=energy))
+    return sweep(experiment, experiment.resolve({"dims": dims, "energy": energy}))
 
 
 def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
@@ -122,7 +119,7 @@ def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
         SplitRule("model", text=model.split),
         splits,
         seed=None,
-        fitted=model.recogniser,
+        fitted=model.fit,
         left_out_trained=int(trained.sum()),
         strangers=faces.select(strangers),
     )

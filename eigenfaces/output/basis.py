@@ -9,11 +9,9 @@ from eigenfaces._linalg.products import weighted_sums
 from eigenfaces.arrays import Floats, Pixels
 from eigenfaces.files import Writer
 from eigenfaces.model.model import Model
-from eigenfaces.output.language import say
 from eigenfaces.output.plots import spectrum_plot, write_plot
 from eigenfaces.output.sheets import Tile, draw_sheet, wrapped, write_image
-from eigenfaces.output.text import energy_share
-from eigenfaces.steps import is_2dpca, is_ours
+from eigenfaces.output.text import energy_share, say
 
 EIGENFACE_FILES = r"eigenface-\d{3,}\.png|contact-sheet\.png|spectrum\.png"
 
@@ -26,7 +24,7 @@ def basis_files(model: Model, count: int, mark: str) -> dict[str, Writer]:
         name: partial(write_image, tile.pixels, mark=mark)
         for name, tile in zip(names, tiles, strict=False)
     }
-    if model.recogniser.reduces_:
+    if not model.fit.method.keeps_all:
         sheet = draw_sheet(wrapped(tiles[1:], math.ceil(math.sqrt(len(tiles) - 1))))
         files["contact-sheet.png"] = partial(write_image, sheet, mark=mark)
         files["spectrum.png"] = partial(write_plot, spectrum_plot(model.spectrum), "png", mark=mark)
@@ -35,10 +33,9 @@ def basis_files(model: Model, count: int, mark: str) -> dict[str, Writer]:
 
 def basis_tiles(model: Model, count: int) -> list[Tile]:
     """Return the mean face, then a picture of each of the first components."""
-    trained = model.gallery.images[~model.enrolled]
-    mean = (trained if len(trained) else model.gallery.images).mean(axis=0)
+    mean = model.gallery.images[model.fitted].mean(axis=0)
     tiles = [Tile(np.rint(mean).astype(np.uint8), say("mean"))]
-    spectrum = model.recogniser.spectrum_
+    spectrum = model.fit.method.spectrum_
     for index, axis in enumerate(_as_images(model, min(count, model.dims), mean)):
         share = f" ({energy_share(model.eigenvalues[index] / spectrum.total)})" if spectrum else ""
         caption = f"{model.components[index]}{share}"
@@ -47,15 +44,15 @@ def basis_tiles(model: Model, count: int) -> list[Tile]:
 
 
 def has_image_axes(model: Model) -> bool:
-    features, method = model.recogniser.features_, model.recogniser.method_
+    features, method = model.fit.chain.features, model.fit.method
     has_axes = np.shape(getattr(method, "components_", ()))[1:] == model.gallery.rows.shape[1:]
-    return bool(has_axes and is_ours(features) and features.are_images)
+    return bool(has_axes and getattr(features, "are_images", False))
 
 
 def _as_images(model: Model, count: int, mean: Floats) -> Floats:
-    if not model.recogniser.reduces_:
+    if model.fit.method.keeps_all:
         return np.empty(0)
-    if is_2dpca(model.recogniser.method_):  # The part of the mean face that lies along each axis.
+    if model.fit.chain.layout.block > 1:  # The part of the mean face that lies along each axis.
         return np.array([np.outer(mean @ axis, axis) for axis in model.basis[:count]])
     if has_image_axes(model):
         return model.basis[:count]

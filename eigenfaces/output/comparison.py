@@ -24,6 +24,11 @@ def comparison_printout(
     caveats: dict[str, str] = {}
     for entry in entries:
         caveats |= conditions.caveats(entry.evaluation)
+    if others := list(dict.fromkeys(entry.name for entry in entries if entry.ignores_energy)):
+        caveats["Energy"] = (
+            f"{first_few(others, 8)} kept the default dims, as --energy means something only "
+            "where eigenvalues are variances"
+        )
     if best:
         caveats["Best"] = "each one's dims were picked on the test set, so the rates are optimistic"
         if at_edge := [e.name for e in entries if e.evaluation.is_at_edge(e.score)]:
@@ -33,6 +38,8 @@ def comparison_printout(
             )
 
     picked = "" if best else " No dims were picked on the test set."
+    if not best and any(len(entry.evaluation.scores) > 1 for entry in entries):
+        picked += " Each keeps the largest of --dims; --curves prints them all."
     corner = "recogniser (best dims, optimistic)" if best else "recogniser"
     records = [
         {"recogniser": entry.name, **score_record(entry.score), "p_value": entry.p_value}

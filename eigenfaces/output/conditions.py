@@ -7,18 +7,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.choices import CORRUPTIONS, METRICS, is_auto
-from eigenfaces.datasets.duplicates import people_sharing_images
-from eigenfaces.datasets.faces import BUILT_IN
+from eigenfaces.choices import CORRUPTIONS, METRICS, STEPS
+from eigenfaces.datasets.faces import BUILT_IN, people_sharing_images
 from eigenfaces.datasets.request import BY_RUNS
 from eigenfaces.errors import first_few
-from eigenfaces.estimator import defaults_of
-from eigenfaces.output.language import say
-from eigenfaces.output.text import counted, listed
-from eigenfaces.steps import OPTION_DEFAULTS, OPTIONS, Step, is_ours, name_of, settings_of
+from eigenfaces.output.text import counted, listed, say
+from eigenfaces.recipe import OPTION_DEFAULTS, OPTIONS, name_of
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
+    from eigenfaces.estimator import Step
     from eigenfaces.experiments.evaluation import Evaluation, Score
     from eigenfaces.experiments.experiment import Experiment
 
@@ -116,10 +114,10 @@ def settings_record(steps: Mapping[str, Step]) -> dict[str, object]:
     """Return each step's name, and every parameter under the name that --set takes for it."""
     record: dict[str, object] = {role: name_of(role, step) for role, step in steps.items()}
     record |= {
-        name: default if is_ours(steps[OPTIONS[name]]) else None
+        name: default if _has_a_name(steps[OPTIONS[name]]) else None
         for name, default in OPTION_DEFAULTS.items()
     }
-    settings = {role: settings_of(step) for role, step in steps.items()}
+    settings = {role: step.settings() for role, step in steps.items()}
     for role, its in settings.items():
         for name, value in its.items():
             is_shared = sum(name in each for each in settings.values()) > 1
@@ -139,17 +137,17 @@ def settings_record(steps: Mapping[str, Step]) -> dict[str, object]:
 
 def recogniser_text(steps: Mapping[str, Step]) -> str:
     features, method, classifier = steps.values()
-    parts = [step_text(method)]
-    if name_of("features", features) != "pixels" or features.normalize:
+    parts, settings = [step_text(method)], method.settings()
+    if name_of("features", features) != "pixels" or features.settings()["normalize"]:
         parts = [say("{method} of {features}", method=parts[0], features=step_text(features))]
-    if is_ours(method) and hasattr(method, "center"):
-        parts.append(say("mean removed" if method.center else "mean kept in"))
-        if method.skip:
-            parts.append(say("first {some} skipped", some=counted(method.skip, "component")))
+    if _has_a_name(method) and "center" in settings:
+        parts.append(say("mean removed" if settings["center"] else "mean kept in"))
+        if skip := settings["skip"]:
+            parts.append(say("first {some} skipped", some=counted(skip, "component")))
     return listed([listed(parts), classifier_text(classifier)], "; ")
 
 
-def classifier_text(classifier: Step) -> str:
+def classifier_text(classifier: Any) -> str:
     if name_of("classifier", classifier) != "nearest":
         return step_text(classifier)
     metric = (
@@ -163,25 +161,23 @@ def classifier_text(classifier: Step) -> str:
 
 
 def step_text(step: Step) -> str:
-    """Name a step with its parameters: all of ours, and of another's those that were changed."""
-    settings = settings_of(step)
-    if is_ours(step):
-        unused = ["skip", "center", *_UNUSED_BY_KERNEL.get(settings.get("kernel", ""), ())]
+    """Name a step with all its parameters, but for those that the rest of the line states."""
+    shown, title = step.settings(), name_of("method", step)
+    if _has_a_name(step):
+        unused = ["skip", "center", *_UNUSED_BY_KERNEL.get(shown.get("kernel", ""), ())]
         shown = {
             name: "auto" if value is None else value
-            for name, value in settings.items()
+            for name, value in shown.items()
             if name not in unused and (name != "normalize" or value)
         }
-    else:
-        defaults = defaults_of(type(step))
-        shown = {
-            name: value
-            for name, value in settings.items()
-            if _spelled(value) != _spelled(defaults.get(name))
-        }
-    title = say(step.title) if is_ours(step) else type(step).__name__
+        title = say(step.title)
     params = ", ".join(f"{name}={_spelled(value)}" for name, value in shown.items())
-    return f"{title} ({params})" if params else str(title)
+    return f"{title} ({params})" if params else title
+
+
+def _has_a_name(step: Step) -> bool:
+    """Whether an option names it, so that the manual describes it."""
+    return any(name_of(role, step) in names for role, names in STEPS.items())
 
 
 def _spelled(value: object) -> str:
@@ -234,13 +230,13 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
         caveat = "{images} identical to a training image, which makes the rate too high"
         lines["Duplicates"] = say(caveat, images=copies)
     lines |= shared_images(experiment.faces)
-    if is_auto(evaluation.recogniser.dims) and not experiment.fitted:
+    if evaluation.chain.dims.auto and not experiment.fitted:
         chosen = say("chosen by cross-validation in each split's training images")
         median = [say("the median is shown")] if experiment.n_splits > 1 else []
         lines["Dims"] = listed([chosen, *median], "; ")
     elif any(score.dims_differ for score in evaluation.scores):
         lines["Dims"] = say("where the splits keep different numbers of dims, the median is shown")
-    if any(is_ours(step) and step.is_tuned for step in evaluation.steps.values()):
+    if any(step.is_tuned for step in evaluation.steps.values()):
         lines["Note"] = say(_TUNING_NOTE)
     return lines
 

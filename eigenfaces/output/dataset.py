@@ -6,6 +6,7 @@ from functools import partial
 from typing import BinaryIO
 
 import numpy as np
+from PIL.Image import Image
 
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import folded
@@ -13,7 +14,7 @@ from eigenfaces.errors import DataError, first_few
 from eigenfaces.files import Writer
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.sheets import write_image
+from eigenfaces.output.sheets import MOST_STRIPS, TILES_ACROSS, Strip, Tile, draw_sheet, write_image
 from eigenfaces.output.text import Table, counted, facts, printable
 
 _LINES = 50
@@ -119,3 +120,14 @@ def write_mat(faces: FaceSet, file: BinaryIO) -> None:
         "height": np.array(faces.height, float),
     }
     savemat(file, variables, oned_as="column")  # type: ignore[arg-type]
+
+
+def dataset_sheet(faces: FaceSet) -> Image:
+    """Draw a strip of each person's first images."""
+    strips = []
+    for person in faces.people[:MOST_STRIPS]:
+        images = faces.images[faces.labels == person]
+        more = f" (first {TILES_ACROSS} of {len(images)})" if len(images) > TILES_ACROSS else ""
+        strips.append(Strip([Tile(image) for image in images[:TILES_ACROSS]], person + more))
+    longest = max(len(strip.tiles) for strip in strips)
+    return draw_sheet(strips, 56, across=max(1, round((1.5 * len(strips) / longest) ** 0.5)))

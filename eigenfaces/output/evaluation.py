@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.language import say
-from eigenfaces.output.text import Table, energy_share, facts
-from eigenfaces.recogniser import Recogniser
+from eigenfaces.output.text import Table, energy_share, facts, say
+from eigenfaces.recipe import resolve
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -31,7 +30,7 @@ def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout
         ],
     }
     table, notes = sweep_table(evaluation)
-    method, textbook = map(conditions.recogniser_text, (evaluation.steps, Recogniser().steps()))
+    method, textbook = map(conditions.recogniser_text, (evaluation.steps, resolve({}).steps))
     if method == textbook and evaluation.best.rate < 1 and not evaluation.experiment.fitted:
         notes.append(
             "This is the textbook recogniser. For far fewer errors, add --preset accurate."

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, BinaryIO, NamedTuple
@@ -13,6 +14,20 @@ Row = Iterable[object]
 
 # A Chinese Excel takes the full-width marks for the plain ones.
 _FORMULA_MARKS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
+
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[*"}  # At the start of a row, \\ would take them.
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "±": r"$\pm$",
+    }
+)
 
 
 class Printout(NamedTuple):
@@ -35,9 +50,7 @@ class Printout(NamedTuple):
             return text.getvalue()
         paragraphs, lay_out = self.paragraphs, _plain
         if output_format != "table":
-            from eigenfaces.output import markup
-
-            lay_out = markup.latex if output_format == "latex" else markup.markdown
+            lay_out = latex if output_format == "latex" else markdown
             if not any(isinstance(part, Table) for parts in paragraphs for part in parts):
                 rows = [
                     {key: f"{v:.7g}" if isinstance(v, float) else str(v) for key, v in r.items()}
@@ -78,3 +91,39 @@ def _write_rows(text: io.StringIO | codecs.StreamWriter, header: Row, rows: Iter
 def _never_a_formula(cell: object) -> object:
     is_formula = isinstance(cell, str) and cell.startswith(_FORMULA_MARKS)
     return f"'{cell}" if is_formula else cell
+
+
+def markdown(part: str | Table) -> list[str]:
+    """A line of text becomes an item of a list, so that it keeps a line of its own."""
+    if isinstance(part, str):
+        return [f"- {_markdown_text(part)}"]
+    header = part.header or [""] * len(part.rows[0])
+    rule = [":--" if heading in part.words else "--:" for heading in header]
+    rows = [list(map(_markdown_text, row)) for row in (header, *part.rows)]
+    return ["", *(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:])), ""]
+
+
+def latex(part: str | Table) -> list[str]:
+    """A table needs the package booktabs. A line of text becomes a comment."""
+    if isinstance(part, str):
+        return [f"% {printable(part)}"]
+    header = part.header or [""] * len(part.rows[0])
+    columns = "".join("l" if heading in part.words and part.header else "r" for heading in header)
+    first, *rest = (" & ".join(map(_latex_text, row)) + r" \\" for row in (header, *part.rows))
+    return [
+        rf"\begin{{tabular}}{{{columns}}}",
+        r"\toprule",
+        *([first, r"\midrule"] if part.header else []),
+        *rest,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#]", r"\\\g<0>", " ".join(printable(text).split()))
+
+
+def _latex_text(text: str) -> str:
+    # Two hyphens in a row would be joined into a dash.
+    return re.sub(r"-(?=-)", "-{}", printable(text).translate(_LATEX))

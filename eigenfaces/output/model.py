@@ -8,10 +8,11 @@ from eigenfaces.arrays import Floats
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.files import Writer
+from eigenfaces.model.identification import Threshold
 from eigenfaces.model.model import Model
 from eigenfaces.output import conditions
 from eigenfaces.output.formats import Printout, write_csv
-from eigenfaces.output.photos import Threshold, threshold_lines
+from eigenfaces.output.photos import threshold_lines
 from eigenfaces.output.text import counted, energy_share, facts
 from eigenfaces.progress import track
 
@@ -39,7 +40,7 @@ def training_printout(
         "dataset": conditions.dataset_record(faces),
         "held_out": n_held_out,
     }
-    threshold = Threshold.of(model, None, None)
+    threshold = Threshold.of(model)
     document |= threshold._asdict()
     return Printout(
         [*basis.paragraphs, threshold_lines(threshold), advice],
@@ -57,20 +58,16 @@ def basis_printout(
     eigenvalues = model.eigenvalues[:count].tolist()
     energies = model.energies.tolist()
     energy = energies[count - 1]
-    noun = (
-        "eigenface"
-        if getattr(model.recogniser.method_, "title", "") == "eigenfaces"
-        else "component"
-    )
+    noun = "eigenface" if getattr(model.fit.method, "title", "") == "eigenfaces" else "component"
     kept = f"{count} of {counted(rank, noun)}" if rank else counted(count, noun)
     largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in eigenvalues[:3])
     lines = (heading or {"Gallery": conditions.dataset_text(model.gallery)}) | {
-        "Method": conditions.recogniser_text(model.recogniser.steps_),
+        "Method": conditions.recogniser_text(model.fit.steps),
         "Basis": f"{kept}, {energy_share(energy)} of the energy",
         "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",
         "Wrote": _files_text(files),
     }
-    if not model.recogniser.reduces_:
+    if model.fit.method.keeps_all:
         del lines["Basis"], lines["Eigenvalues"]
     records = [
         {"component": component, "eigenvalue": eigenvalue, "energy": so_far}
@@ -79,7 +76,7 @@ def basis_printout(
         )
     ]
     document = {
-        "settings": {"split": model.split} | conditions.settings_record(model.recogniser.steps_),
+        "settings": {"split": model.split} | conditions.settings_record(model.fit.steps),
         "train_images": len(model.gallery),
         "rank": rank,
         "dims": count,
@@ -98,6 +95,9 @@ def enrolment_printout(before: Model, after: Model, person: str, path: Path) -> 
         f"{path} now has {counted(people, 'person', 'people')} "
         f"in {counted(len(after.gallery), 'image')}.",
     ]
+    refitted = after.fit.method is not before.fit.method
+    if refitted:
+        lines.append(f"The basis was fitted again to all of them, and has {after.dims} dims.")
     record = {
         "model": str(path),
         "person": person,
@@ -105,6 +105,7 @@ def enrolment_printout(before: Model, after: Model, person: str, path: Path) -> 
         "removed": max(-change, 0),
         "people": people,
         "images": len(after.gallery),
+        "refitted": refitted,
     }
     return Printout([lines], [record], record)
 
@@ -145,7 +146,7 @@ def matrix_files(model: Model, held_out: FaceSet, folder: Path) -> dict[Path, Wr
         "train_projections.csv": projections(model.gallery, model.projections),
         "test_projections.csv": projections(held_out, model.project(held_out)),
     }
-    if model.recogniser.method_.stored[:2] == ("mean", "basis"):  # It is one matrix.
+    if model.fit.method.stored[:2] == ("mean", "basis"):  # It is one matrix.
         files["mean.csv"] = numbers(["mean"], model.mean[:, None])
         files["kl_matrix.csv"] = numbers(components, model.basis.T)
     return {folder / name: write for name, write in files.items()}

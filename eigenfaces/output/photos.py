@@ -2,42 +2,32 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from pathlib import PurePath
+from typing import Any
+
+from PIL.Image import Image
 
 from eigenfaces.choices import NO_THRESHOLD
-from eigenfaces.model.identification import (
-    Errors,
-    Identification,
-    false_accept_in_use,
-    match_distance,
-)
-from eigenfaces.model.model import Model
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.model.identification import Errors, Identification, Threshold
 from eigenfaces.output.formats import Printout
+from eigenfaces.output.sheets import MOST_STRIPS, TILES_ACROSS, Strip, Tile, draw_sheet
 from eigenfaces.output.text import Table, measured
 
 
-class Threshold(NamedTuple):
-    false_accept: float | None  # unless the distance was set by hand
-    match_distance: float
-    turned_away: float | None
-
-    @classmethod
-    def of(cls, model: Model, false_accept: float | None, by_hand: float | None) -> "Threshold":
-        distance = match_distance(model, false_accept, by_hand)
-        rate = false_accept_in_use(model, false_accept, by_hand)
-        return cls(rate, distance, model.thresholds.turned_away(distance))
-
-
 def threshold_lines(threshold: Threshold) -> list[str]:
-    rate, distance, turned_away = threshold
-    if distance == NO_THRESHOLD:
+    rate, limit, turned_away = threshold.false_accept, threshold.limit, threshold.turned_away
+    if limit == NO_THRESHOLD:
         return ["There is no threshold, so every face is matched to the nearest person."]
-    how = f"set to accept at most {rate * 100:g}% of strangers' photos" if rate else "set by hand"
     return [
-        f"A match is within a distance of {measured(distance)}, {how}.",
+        f"A match has a score of {limit:.3g} or less, set to accept at most {rate * 100:g}% of "
+        "strangers' photos."
+        if rate
+        else f"A match is within a distance of {measured(limit)}, set by hand.",
         "This model cannot estimate how many known faces it rejects. It may reject most."
         if turned_away is None
-        else f"Expect it to reject about {turned_away:.0%} of known people's photos.",
+        else f"Expect it to reject about {turned_away:.0%} of known people's photos that are like "
+        "the training ones, and more of those from another day or camera.",
     ]
 
 
@@ -68,17 +58,27 @@ def identification_printout(results: Sequence[Identification], threshold: Thresh
         runners_up = [{"person": c.person, "distance": c.distance} for c in result.candidates[1:]]
         box = {"box": result.box} if has_boxes else {}
         entries.append(
-            record | {"nearest_image": result.nearest_image, **box, "runners_up": runners_up}
+            record
+            | {
+                "score": result.score,
+                "nearest_image": result.nearest_image,
+                **box,
+                "runners_up": runners_up,
+            }
         )
         for rank, (person, distance, _) in enumerate(result.candidates[1:], 2):
             record |= {f"person_{rank}": person, f"distance_{rank}": distance}
         record["nearest_image"] = result.nearest_image
         record |= {"box": " ".join(map(str, result.box or ()))} if has_boxes else {}
-        records.append(record)
+        cells = [
+            measured(cell) if isinstance(cell, float) else str(cell) for cell in record.values()
+        ]
         rows.append(
-            [measured(cell) if isinstance(cell, float) else str(cell) for cell in record.values()]
+            [*cells[:2], "" if result.score is None else measured(result.score), *cells[2:]]
         )
+        records.append(record | {"score": result.score})
 
+    header.insert(2, "score")
     ranks = [f"#{rank}" for rank in range(2, len(results[0].candidates) + 1)]
     header += [heading for rank in ranks for heading in (rank, "distance")]
     header += ["nearest image", *["box: x y width height"] * has_boxes]
@@ -89,7 +89,29 @@ def identification_printout(results: Sequence[Identification], threshold: Thresh
     ]
     document = {**threshold._asdict(), "results": entries}
     return Printout(
-        [[Table(header, rows, {*header[:3], *ranks, *header[-1 - has_boxes :]})], summary],
+        [
+            [
+                Table(
+                    header, rows, {"file", "verdict", "nearest", *ranks, *header[-1 - has_boxes :]}
+                )
+            ],
+            summary,
+        ],
         records,
         document,
+    )
+
+
+def identification_sheet(
+    results: Sequence[Identification], photos: FaceSet, gallery: FaceSet
+) -> Image:
+    """Draw each photo beside the nearest image of each candidate."""
+    strips = []
+    for result, photo in zip(results[:MOST_STRIPS], photos.images, strict=False):
+        candidates = result.candidates[: TILES_ACROSS - 1]
+        matches = [Tile(gallery.images[each.image], each.person) for each in candidates]
+        name = "/".join(PurePath(result.file).parts[-2:])
+        strips.append(Strip([Tile(photo, result.verdict), *matches], name))
+    return draw_sheet(
+        strips, 160, across=max(1, round((1.5 * len(strips) / len(strips[0].tiles)) ** 0.5))
     )

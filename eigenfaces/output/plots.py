@@ -20,9 +20,8 @@ from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.model.model import Model
 from eigenfaces.model.reconstruction import ErrorCurve
 from eigenfaces.output.conditions import size_text
-from eigenfaces.output.language import say
 from eigenfaces.output.sheets import drawable
-from eigenfaces.output.text import printable
+from eigenfaces.output.text import printable, say
 from eigenfaces.process import no_warnings
 from eigenfaces.spectrum import Spectrum
 

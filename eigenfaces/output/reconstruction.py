@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from PIL.Image import Image
+
 from eigenfaces.model.reconstruction import ErrorCurve, Reconstruction
 from eigenfaces.output.formats import Printout
-from eigenfaces.output.language import say
-from eigenfaces.output.sheets import Strip, Tile, wrapped
-from eigenfaces.output.text import Paragraph, Table
+from eigenfaces.output.sheets import MOST_STRIPS, TILES_ACROSS, Strip, Tile, draw_sheet, wrapped
+from eigenfaces.output.text import Paragraph, Table, say
 
 
 def reconstruction_printout(results: Sequence[Reconstruction], curve: ErrorCurve) -> Printout:
@@ -59,3 +60,7 @@ def _at(curve: ErrorCurve, dims: int) -> list[float | None]:
 def _title(result: Reconstruction) -> str:
     title = "{file}, a training image" if result.trained_on else "{file}, not trained on"
     return say(title, file=result.file)
+
+
+def reconstruction_sheet(results: Sequence[Reconstruction]) -> Image:
+    return draw_sheet(rebuilt_strips(results[:MOST_STRIPS], TILES_ACROSS))

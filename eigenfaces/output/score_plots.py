@@ -10,7 +10,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from eigenfaces.experiments.analysis import Analysis, Curve
-from eigenfaces.output.language import say
 from eigenfaces.output.plots import (
     BLUE,
     ORANGE,
@@ -19,6 +18,7 @@ from eigenfaces.output.plots import (
     new_plot,
     rates_up,
 )
+from eigenfaces.output.text import say
 
 _MOST_NAMES = 60
 _MOST_MISTAKES = 100

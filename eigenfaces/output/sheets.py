@@ -14,6 +14,7 @@ from eigenfaces.datasets.names import is_chinese
 from eigenfaces.output.pictures import marked
 from eigenfaces.output.text import printable
 
+MOST_STRIPS, TILES_ACROSS = 300, 11
 _GAP = 8
 _FONT_SIZE = 13
 _LINE = _FONT_SIZE + 6

@@ -1,12 +1,15 @@
-"""Lays out text for a terminal."""
+"""Words and tables as text. zh.json gives the Chinese for each English message of the report."""
 
 import unicodedata
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
 from typing import NamedTuple
 
-from eigenfaces.output.language import say
-
 _ESCAPES = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+
+_translations: ContextVar[Mapping[str, str] | None] = ContextVar("translations", default=None)
 
 
 def facts(values: Mapping[str, str]) -> list[str]:
@@ -70,3 +73,25 @@ def _width(text: str) -> int:
     if text.isascii():
         return len(text)
     return len(text) + sum(unicodedata.east_asian_width(letter) in "WF" for letter in text)
+
+
+def say(message: str, /, **values: object) -> str:
+    """Return a message of ours in the current language, with its values filled in."""
+    translations = _translations.get()
+    return (translations.get(message, message) if translations else message).format(**values)
+
+
+@contextmanager
+def speaking(language: str) -> Iterator[None]:
+    token = _translations.set(translations_into(language))
+    try:
+        yield
+    finally:
+        _translations.reset(token)
+
+
+def translations_into(language: str) -> dict[str, str]:
+    import json
+
+    file = Path(__file__).with_name(f"{language}.json")
+    return {} if language == "en" else json.loads(file.read_text("utf-8"))

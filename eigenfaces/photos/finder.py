@@ -9,8 +9,8 @@ import numpy as np
 from PIL import Image
 
 from eigenfaces.arrays import Floats, Pixels
+from eigenfaces.conventions import Estimator
 from eigenfaces.errors import UsageError
-from eigenfaces.estimator import Estimator
 from eigenfaces.photos.cropping import Face, levelled
 
 _WINDOW = 20  # pixels: the smallest face that the cascade sees

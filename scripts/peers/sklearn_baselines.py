@@ -87,8 +87,15 @@ def svm():
 
     kernel, count = X @ X.T / 255**2, 0
     for trains in (each < 5 for each in ranks):
-        machine = SVC(kernel="precomputed").fit(kernel[trains][:, trains], y[trains])
-        count += (machine.predict(kernel[~trains][:, trains]) == y[~trains]).sum()
+        machine = SVC(kernel="precomputed", decision_function_shape="ovo")
+        machine.fit(kernel[trains][:, trains], y[trains])
+        margins, (a, b) = np.zeros((200, 40, 40)), np.triu_indices(40, 1)
+        margins[:, a, b] = machine.decision_function(kernel[~trains][:, trains])
+        margins[:, b, a] = -margins[:, a, b]
+        wins = (margins > 0).sum(axis=2)
+        tied = wins == wins.max(axis=1, keepdims=True)  # They play one another, by their margins.
+        leads = np.where(tied, (margins * tied[:, None]).sum(axis=2), -np.inf)
+        count += (leads.argmax(axis=1) == y[~trains]).sum()
     return [count]
 
 

@@ -37,7 +37,7 @@ def unit(rows):
         ("crc+100", 174),
         ("none+src", 184),
         ("src+100", 185),
-        ("none+svm", 177),
+        ("none+svm", 176),
         ("svm+40", 179),
         ("gabor+fisherfaces+pca=100+cosine", 197),
         ("kernel-fisher+linear", 163),
@@ -83,8 +83,25 @@ def test_the_lasso_reaches_scikit_learn_s_minimum(seed, n_features):
 @pytest.mark.parametrize("seed", range(8))
 def test_the_svm_answers_as_libsvm_does(seed, cost):
     rows, labels, probes = blobs(seed, 3 + 5 * seed)
-    expected = SVC(C=cost, kernel="linear", tol=1e-8).fit(rows, labels).predict(probes)
+    peer = SVC(C=cost, kernel="linear", tol=1e-8, decision_function_shape="ovo").fit(rows, labels)
+    margins, (a, b) = np.zeros((30, 4, 4)), np.triu_indices(4, 1)
+    margins[:, a, b], margins[:, b, a] = (
+        peer.decision_function(probes),
+        -peer.decision_function(probes),
+    )
+    wins = (margins > 0).sum(axis=2)
+    tied = wins == wins.max(axis=1, keepdims=True)
+    expected = np.where(tied, (margins * tied[:, None]).sum(axis=2), -np.inf).argmax(axis=1)
     assert_array_equal(ef.SVM(cost).fit(rows, labels).predict(probes), expected)
+    order = np.array([2, 0, 3, 1])
+    assert_array_equal(
+        ef.SVM(cost).fit(rows[::-1], order[labels][::-1]).predict(probes), order[expected]
+    )
+
+
+def test_the_svm_knows_strangers_by_its_margins(orl):
+    curve = ef.analyze(ef.evaluate(orl, classifier="svm", dims=40)).open_set
+    assert curve.true_rate_at(0.05) > 0.5
 
 
 @pytest.mark.parametrize("split", ["first:1", "first:5", "kfold:4"])
@@ -131,7 +148,7 @@ def test_normalize_ignores_brightness(tiny):
     ("options", "cause"),
     [
         ("--classifier lrc --dims 5", "--dims 6 or more"),
-        ("--features gabor --method none --metric chi2", "gabor are signed"),
+        ("--features gabor --method none --metric chi2", "Gabor magnitudes are signed"),
         ("--classifier crc --metric l1", "--metric does not go with --classifier crc"),
         ("--method lpp --split first:1", "supervised=false"),
     ],

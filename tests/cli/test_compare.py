@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from eigenfaces.output.markup import latex, markdown
+from eigenfaces.output.formats import latex, markdown
 from eigenfaces.output.text import Table
 
 SMALL = ("--people", "first:8", "--size", "16x20")
@@ -80,3 +80,15 @@ def test_names_stay_text():
         r"\textless{}i\textgreater{}{*}-{}-\textbackslash{}x0a \\"
     )
     assert latex("one\n\\input{two}") == [r"% one\x0a\input{two}"]
+
+
+def test_energy_is_only_for_methods_whose_eigenvalues_are_variances(cli):
+    names = "eigenfaces", "fisherfaces", "none", "sklearn.preprocessing:StandardScaler"
+    document = cli.json("compare", *names, *SMALL, "--energy", "0.8,0.9")
+    dims = {each["recogniser"]: each["dims"] for each in document["results"]}
+    assert list(dims) == ["eigenfaces+energy=0.8", "eigenfaces+energy=0.9", *names[1:]]
+    assert [dims[name] for name in names[1:]] == [7, 320, 320]
+    assert "fisherfaces, none" in document["caveats"][0]
+    for command in ["evaluate", "--method", "lpp"], ["compare", "rlda", "lpp"]:
+        assert "--energy" in cli.refuses(*command, *SMALL, "--energy", 0.9, status=2)
+    assert "--kernel" in cli.refuses("compare", "rlda", "lpp", "--kernel", "poly", status=2)

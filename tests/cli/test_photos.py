@@ -46,7 +46,7 @@ def test_the_ceiling_is_the_models_unless_given(cli):
     loose = cli.json("identify", *MODEL, "photos/s2/6.pgm")
     strict = cli.json("identify", *MODEL, "photos/s2/6.pgm", "--false-accept", 0.01)
     assert (loose["false_accept"], strict["false_accept"]) == (0.2, 0.01)
-    assert strict["match_distance"] < loose["match_distance"]
+    assert strict["match_score"] < loose["match_score"]
 
 
 def test_too_few_people_to_calibrate_is_said(cli):

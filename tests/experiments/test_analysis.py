@@ -37,9 +37,9 @@ def test_confusion_and_mistakes(analysis, to_people, orl):
         assert orl.labels[image] != orl.labels[taken_for]
 
 
-def test_rank_rates(analysis, to_people):
+def test_cmc(analysis, to_people):
     expected = [metrics.top_k_accuracy_score(TRUTH, -to_people, k=k) for k in range(1, 11)]
-    assert_allclose(analysis.rank_rates()[:10], expected)
+    assert_allclose(analysis.cmc()[:10], expected)
 
 
 def test_verification(analysis, to_people):

@@ -17,8 +17,8 @@ def test_options_reach_every_recogniser_that_they_apply_to(tiny):
     entries = compare(
         tiny, ["eigenfaces", "accurate", "none"], neighbors=3, skip=1, seed=np.int64(1)
     )
-    recognisers = [entry.evaluation.recogniser for entry in entries]
-    assert [(each.neighbors, each.skip) for each in recognisers] == [(3, 1), (3, 1), (3, None)]
+    chains = [entry.evaluation.chain for entry in entries]
+    assert [(c.classifier.neighbors, c.method.skip) for c in chains] == [(3, 1), (3, 1), (3, 0)]
 
 
 def test_a_name_may_skip_components_and_gives_its_curve(orl):

@@ -39,7 +39,7 @@ def test_the_same_model(orl, request):
     # An axis is right to the root of its eigenvalue's error.
     assert_allclose(large.basis, plain.basis, atol=1e-6)
     assert_allclose(large.projections, large.project(large.gallery), atol=1e-8)
-    distances = (model.thresholds.stranger_distances for model in (large, plain))
+    distances = (model.thresholds.stranger_scores for model in (large, plain))
     assert_allclose(*distances, rtol=1e-6)
 
 
@@ -59,15 +59,3 @@ def test_a_saved_model_knows_the_energy_of_what_was_not_solved(cli, orl):
 def test_an_export_has_every_eigenvalue(cli):
     assert cli.json("train", "--dims", 20, "--export", "csv")["rank"] == 199
     assert len(np.loadtxt("csv/eigenvalues.csv", skiprows=1, encoding="utf-8-sig")) == 199
-
-
-@pytest.mark.parametrize(
-    "recipe", [{"dims": "1..30", "skip": 1}, {"energy": "0.7,0.9", "metric": "mahcosine"}], ids=str
-)
-def test_leave_one_out_gives_what_fresh_fits_give(recipe, monkeypatch):
-    faces = load_faces(people="first:9", size="23x28")
-    fresh = evaluate(faces, split="loo", **recipe).scores
-    monkeypatch.setattr("eigenfaces.experiments.sharing._FEWEST_TO_LEAVE_OUT", 2)
-    monkeypatch.setattr("eigenfaces.experiments.sharing.short_rows", None)
-    quick = evaluate(faces, split="loo", **recipe).scores
-    assert [(s.dims, s.rates) for s in quick] == [(s.dims, s.rates) for s in fresh]

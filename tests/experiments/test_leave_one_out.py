@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenfaces import KL
+from eigenfaces.dims import Cutoff
 from eigenfaces.experiments.leave_one_out import LeaveOneOut
-from eigenfaces.spectrum import Cutoff
 
 
 def assert_as_if_solved_afresh(found, samples, place, center):

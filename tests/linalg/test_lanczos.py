@@ -22,7 +22,7 @@ SPECTRA = {
 
 @pytest.fixture(autouse=True)
 def _small_blocks(all_is_large, monkeypatch):
-    monkeypatch.setattr("eigenfaces._linalg.lanczos._BLOCK", 8)
+    monkeypatch.setattr("eigenfaces._linalg.eigen._BLOCK", 8)
 
 
 def rows_with(eigenvalues, shape=(SIDE + 100, SIDE), seed=0):

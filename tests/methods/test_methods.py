@@ -1,5 +1,6 @@
+import random
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
@@ -10,7 +11,6 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from eigenfaces import (
     FaceSet,
-    Recogniser,
     UsageError,
     analyze,
     enroll,
@@ -24,6 +24,7 @@ from eigenfaces import (
 )
 from eigenfaces.choices import METRICS, STEPS
 from eigenfaces.output.basis import basis_tiles
+from eigenfaces.recipe import resolve
 
 FEATURES, METHODS = STEPS["features"], STEPS["method"]
 
@@ -35,7 +36,7 @@ def small():
 
 def is_sensible(options):
     try:
-        Recogniser(**options).steps()
+        resolve(options)
     except UsageError:
         return False
     return True
@@ -46,6 +47,18 @@ EVERY_RECOGNISER = [
     for choices in product(FEATURES, METHODS, METRICS)
     if is_sensible(options := dict(zip(("features", "method", "metric"), choices, strict=True)))
 ]
+
+
+def in_pairs(recognisers):
+    """Keep enough of them that each choice meets every other at least once."""
+    kept, met = [], set()
+    for options in random.Random(0).sample(recognisers, len(recognisers)):
+        if not (pairs := set(combinations(options.items(), 2))) <= met:
+            kept.append(options)
+            met |= pairs
+    return kept
+
+
 EVERY_FIT = [options for options in EVERY_RECOGNISER if options["metric"] == "sqeuclidean"]
 
 
@@ -57,7 +70,7 @@ def up_to_signs(ours, theirs):
     assert_allclose(ours * np.sign(ours[0] * theirs[0]), theirs, atol=1e-6 * np.abs(theirs).max())
 
 
-@pytest.mark.parametrize("options", EVERY_RECOGNISER, ids=name)
+@pytest.mark.parametrize("options", in_pairs(EVERY_RECOGNISER), ids=name)
 def test_every_recogniser_is_saved_scored_enrolled_and_drawn(small, options):
     known, newcomer = small.select(slice(60)), small.select(slice(60, 63))
     save_model(train(known, **options), "model.npz")
@@ -126,7 +139,7 @@ def test_mahalanobis_is_distance_after_whitening(small, metric, plain):
     peer = PCA(10, whiten=True, svd_solver="full").fit(model.gallery.rows)
     expected = cdist(peer.transform(small.rows), peer.transform(model.gallery.rows), plain)
     to_n = 35 / 34 if metric == "mahalanobis" else 1  # scikit-learn divides by N - 1.
-    found = model.recogniser.classifier_.distances(model.project(small))
+    found = model.fit.classifier.distances(model.project(small))
     assert_allclose(found, expected * to_n, atol=1e-8)
 
 
@@ -150,7 +163,7 @@ def test_features_of_odd_and_blank_images_are_finite(features, shape):
     labels = np.array(list("aabb"))
     model = train(FaceSet(images, labels, labels), features=features, method="none", split="all")
     assert np.isfinite(model.projections).all()
-    assert (model.projections >= 0).all() or model.recogniser.features_.are_signed
+    assert (model.projections >= 0).all() or model.fit.chain.features.are_signed
 
 
 @pytest.mark.parametrize("metric", ["sqeuclidean", "cosine", "chi2"])

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from eigenfaces import LocalKL, PooledGabor, UsageError, evaluate
-from eigenfaces.classifiers.elastic import elastic
+from eigenfaces.classifiers.distances import elastic
 
 
 @pytest.mark.parametrize("seed", range(3))

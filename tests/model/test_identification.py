@@ -77,8 +77,8 @@ def test_test_images_do_not_move_the_thresholds(model, orl):
     images = orl.images.copy()
     images[np.arange(400) % 10 >= 6] = 0
     other = train(replace(orl, images=images).select(slice(320)), split="first:6")
-    assert_array_equal(other.thresholds.stranger_distances, model.thresholds.stranger_distances)
-    for theirs, ours in zip(other.thresholds.face_check, model.thresholds.face_check, strict=True):
+    assert_array_equal(other.thresholds.stranger_scores, model.thresholds.stranger_scores)
+    for theirs, ours in zip(other.face_check, model.face_check, strict=True):
         assert_array_equal(theirs, ours)
 
 
@@ -126,13 +126,3 @@ def test_any_classifier_of_2dpca_is_judged_by_the_distance_that_was_calibrated(o
         sum(result.verdict == "match" for result in identify(model, tests)) for model in models
     )
     assert n_nearest >= n_centroid > 20
-
-
-def test_a_large_gallery_is_calibrated_by_one_fit(orl, monkeypatch):
-    monkeypatch.setattr("eigenfaces.model.thresholds._MOST_FITTED", 50)
-    monkeypatch.setattr("eigenfaces.model.thresholds._ENOUGH_OUTSIDERS", 15)
-    monkeypatch.setattr("eigenfaces.model.thresholds.SharedFits", None)
-    model = train(orl.select(slice(300)))
-    assert model.thresholds.n_people == 20
-    let_in = [result.verdict == "match" for result in identify(model, orl.select(slice(300, 400)))]
-    assert np.mean(let_in) <= 0.05

@@ -38,7 +38,7 @@ def test_orl_model_is_small_and_gives_the_same_scores(orl):
 
 def test_everything_comes_back(tiny, saved):
     model, loaded = train(tiny, skip=1, dims=4), load_model(saved)
-    assert settings_record(loaded.recogniser.steps_) == settings_record(model.recogniser.steps_)
+    assert settings_record(loaded.fit.steps) == settings_record(model.fit.steps)
     assert_allclose(loaded.basis, model.basis, atol=1e-7)
     for part in ("mean", "eigenvalues", "projections"):
         assert_array_equal(getattr(loaded, part), getattr(model, part))
@@ -110,6 +110,6 @@ def test_a_changed_byte_is_refused_or_harmless(tiny, saved):
 def test_every_parameter_is_stored(tiny):
     model = train(tiny, dims=4, set={"block": 2})
     save_model(model, "blocks.npz")
-    assert load_model("blocks.npz").recogniser.classifier_.block == 2
+    assert load_model("blocks.npz").fit.classifier.block == 2
     with pytest.raises(UsageError, match="block"):
         train(tiny, dims=5, set={"block": 2})

@@ -44,11 +44,11 @@ def test_model_format_2(tiny):
     assert identify(model, tiny.select(slice(14, 15)))[0].nearest == "张三"
 
 
-@pytest.mark.parametrize("name", ["2-fisherfaces", "3-rlda"])
+@pytest.mark.parametrize("name", ["2-fisherfaces", "3-rlda", "4-rlda"])
 def test_the_old_fisherfaces_open_as_rlda(tiny, name):
     """Trained on all the tiny set's people."""
     model, fresh = load_model(HERE / f"model-{name}.npz"), train(tiny, method="rlda")
-    assert type(model.recogniser.method_) is RLDA
+    assert type(model.fit.method) is RLDA
     assert model.project(tiny) == pytest.approx(fresh.project(tiny), abs=1e-4)
     assert evaluate_model(model, tiny).scores[-1].correct == 6
 

@@ -145,7 +145,7 @@ def _read(path: str, n_bytes_held: int) -> Scene:
 
 
 def _read_photo(path: str) -> Scene:
-    from eigenfaces.datasets.pictures import read_picture
+    from eigenfaces.datasets.images import read_picture
 
     bands = list(np.moveaxis(np.atleast_3d(read_picture(path)), 2, 0))
     hidden = bands.pop() == 0 if len(bands) in (2, 4) else None

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from eigenfaces._linalg.products import project
 from eigenfaces.arrays import Integers, as_levels, slices
+from eigenfaces.dims import Cutoff
 from eigenfaces.errors import UsageError
 from eigenfaces.kl import KL
 from eigenfaces.progress import quietly, track
-from eigenfaces.spectrum import Cutoff
 
 Picture = NDArray[Any]  # uint8 or uint16, (height, width) or (height, width, channels)
 

@@ -10,8 +10,7 @@ from PIL import Image
 
 from eigenfaces.applications.denoising.recording import Recording, check_size
 from eigenfaces.arrays import Floats
-from eigenfaces.datasets.images import has_deep_colour, opened_image
-from eigenfaces.datasets.pictures import check_one_picture, values_of
+from eigenfaces.datasets.images import check_one_picture, has_deep_colour, opened_image, values_of
 from eigenfaces.errors import DataError
 from eigenfaces.output.pictures import marked
 

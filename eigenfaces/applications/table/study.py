@@ -16,7 +16,7 @@ from eigenfaces.applications.table.transform import (
     kl_table,
 )
 from eigenfaces.arrays import Floats, Integers
-from eigenfaces.spectrum import Cutoff
+from eigenfaces.dims import Cutoff
 
 
 class TableStudy(NamedTuple):

@@ -10,9 +10,10 @@ from eigenfaces._linalg.eigen import diagonalise
 from eigenfaces._linalg.products import project, scatter_matrix
 from eigenfaces.arrays import Floats, finite_floats
 from eigenfaces.choices import KERNELS
+from eigenfaces.dims import Cutoff
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.methods.kernel import KernelKL
-from eigenfaces.spectrum import Cutoff, Spectrum
+from eigenfaces.spectrum import Spectrum
 
 MAX_FEATURES = 2_000
 MAX_KERNEL_SAMPLES = 5_000

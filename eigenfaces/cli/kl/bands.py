@@ -52,7 +52,7 @@ def bands(
     )
     from eigenfaces.applications.bands.scenes import load_scene
     from eigenfaces.applications.bands.transform import kl_bands
-    from eigenfaces.spectrum import Cutoff
+    from eigenfaces.dims import Cutoff
 
     scene = load_scene(paths, nodata)
     with naming(first_few(paths, 1)):

@@ -65,7 +65,7 @@ def compress(
     from eigenfaces.applications.compression import coding
     from eigenfaces.applications.compression.file import MAGIC, to_bytes
     from eigenfaces.applications.compression.output import compression_printout, transforms_plot
-    from eigenfaces.datasets.pictures import read_picture
+    from eigenfaces.datasets.images import read_picture
 
     guard().signature += b"|\\A" + MAGIC
     picture = read_picture(str(image))

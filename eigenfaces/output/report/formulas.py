@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
 from eigenfaces.model.model import Model
 from eigenfaces.output.conditions import classifier_text, step_text
-from eigenfaces.output.language import say
 from eigenfaces.output.report.html import Formula, Part
-from eigenfaces.steps import Step, is_ours, name_of
+from eigenfaces.output.text import say
+from eigenfaces.recipe import name_of
 
 # In a formula, _i and _{ij} are subscripts, and ^2 and ^{-1} are superscripts.
 _FISHER = "S_b w = λ S_w w"
@@ -92,8 +93,8 @@ _CLASSIFIERS = {
 
 
 def method_parts(model: Model) -> Iterator[Part]:
-    features, method, classifier = model.recogniser.steps_.values()
-    n_images = int((~model.enrolled).sum())
+    features, method, classifier = model.fit.chain.features, model.fit.method, model.fit.classifier
+    n_images = int(model.fitted.sum())
     n_features = np.size(features.transform(model.gallery.images[:1].astype(float)))
     yield say(
         "The features are {features}, so each image becomes a vector x of {size:,} values. There "
@@ -104,29 +105,30 @@ def method_parts(model: Model) -> Iterator[Part]:
     )
     name = name_of("method", method)
     if name == "eigenfaces":
-        yield from _eigenfaces(method, n_images < n_features)
-    elif is_ours(method):
+        yield from _eigenfaces(method.get_params()["center"], n_images < n_features)
+    elif name in _METHODS:
         sentence, formula = _METHODS[name]
         yield say(sentence)
         if formula:
             yield _formula(formula)
     else:
         yield say("The vectors are reduced by {method}.", method=step_text(method))
-    if is_ours(method) and hasattr(method, "kernel"):
+    params = method.get_params()
+    if name in _METHODS and "kernel" in params:
         yield say(
             "The kernel is given below. Its matrix is centred, which subtracts the mean."
-            if method.center
+            if params["center"]
             else "The kernel is given below."
         )
-        yield _formula(f"k(x, z) = {_KERNELS[method.kernel]}")
-    if skip := model.recogniser.skip_:
+        yield _formula(f"k(x, z) = {_KERNELS[params['kernel']]}")
+    if skip := model.fit.method.skip:
         yield say("The components that are kept begin with number {n}.", n=skip + 1)
     yield from _classifier(classifier)
     yield say("The recognition rate is the share of test images that are given the right name.")
 
 
-def _eigenfaces(method: Step, has_few_images: bool) -> Iterator[Part]:
-    if method.center:
+def _eigenfaces(center: bool, has_few_images: bool) -> Iterator[Part]:
+    if center:
         yield say("Their mean m is subtracted, and S is their covariance matrix.")
         yield _formula("m = (1/N) Σ_i x_i,    S = (1/N) Σ_i (x_i - m)(x_i - m)^T")
     else:
@@ -134,7 +136,7 @@ def _eigenfaces(method: Step, has_few_images: bool) -> Iterator[Part]:
         yield _formula("S = (1/N) Σ_i x_i x_i^T")
     yield say("The eigenfaces are the unit eigenvectors u of S, with the largest eigenvalue first.")
     yield _formula("S u_j = λ_j u_j,    λ_1 ≥ λ_2 ≥ …")
-    x = "(x - m)" if method.center else "x"
+    x = "(x - m)" if center else "x"
     if has_few_images:
         yield say(
             "S is very large. The N x N Gram matrix G has the same eigenvalues, apart from zeros, "
@@ -147,10 +149,10 @@ def _eigenfaces(method: Step, has_few_images: bool) -> Iterator[Part]:
         "projection y of an image, and x\u2032 is the vector rebuilt from it. The energy is the "
         "share of the eigenvalues' sum that is kept."
     )
-    yield _formula(f"y = U^T {x},    x\u2032 = {'m + ' if method.center else ''}U y")
+    yield _formula(f"y = U^T {x},    x\u2032 = {'m + ' if center else ''}U y")
 
 
-def _classifier(classifier: Step) -> Iterator[Part]:
+def _classifier(classifier: Any) -> Iterator[Part]:
     name = name_of("classifier", classifier)
     if name == "nearest":
         yield say(
@@ -163,7 +165,7 @@ def _classifier(classifier: Step) -> Iterator[Part]:
             yield say("The face has R regions r, and each may move by a small step t.")
         return
     yield say("A test image y is named by this classifier: {rule}.", rule=step_text(classifier))
-    if is_ours(classifier):
+    if name in _CLASSIFIERS:
         sentence, formula = _CLASSIFIERS[name]
         yield say(sentence)
         yield _formula(formula)

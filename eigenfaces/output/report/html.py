@@ -17,10 +17,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from eigenfaces import __version__
-from eigenfaces.output.language import say
 from eigenfaces.output.plots import write_plot
 from eigenfaces.output.sheets import Strip, Tile, draw_sheet, write_image
-from eigenfaces.output.text import Table, printable
+from eigenfaces.output.text import Table, printable, say
 
 SIGNATURE = rb"</h2>\s*<pre>eigenfaces report"
 _MOST_ROWS = 30

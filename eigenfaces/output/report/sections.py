@@ -7,18 +7,15 @@ import numpy as np
 
 from eigenfaces.choices import REPORT_SECTIONS
 from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.model.study import Study
-from eigenfaces.model.thresholds import FEWEST_PEOPLE
+from eigenfaces.model.study import FEWEST_PEOPLE, Study
 from eigenfaces.output import conditions, plots, score_plots, scores
 from eigenfaces.output.basis import basis_tiles, has_image_axes
 from eigenfaces.output.evaluation import sweep_table
-from eigenfaces.output.language import say
 from eigenfaces.output.reconstruction import error_table, rebuilt_strips
 from eigenfaces.output.report.formulas import method_parts
 from eigenfaces.output.report.html import Part, Picture, Sections
 from eigenfaces.output.sheets import Tile, wrapped
-from eigenfaces.output.text import Table, counted, energy_share, listed
-from eigenfaces.steps import is_2dpca
+from eigenfaces.output.text import Table, counted, energy_share, listed, say
 
 _MOST_PEOPLE, _MOST_RIGHT, _MOST_WRONG = 40, 10, 15  # that are drawn
 _TILES_ACROSS = 8
@@ -43,10 +40,10 @@ def write_sections(names: Sequence[str], study: Study, sets: list[FaceSet]) -> S
 
 
 def reason_to_leave_out(name: str, study: Study) -> str | None:
-    recogniser, analysis = study.model.recogniser, study.analysis
-    if name == "spectrum" and not (recogniser.reduces_ and recogniser.spectrum_):
+    method, analysis = study.model.fit.method, study.analysis
+    if name == "spectrum" and (method.keeps_all or not method.spectrum_):
         return "the method has no eigenvalues"
-    if name == "projection" and not (recogniser.reduces_ and study.model.dims > 1):
+    if name == "projection" and (method.keeps_all or study.model.dims < 2):
         return "it needs a method with two components"
     if name == "reconstructions" and not study.rebuilt:
         return "only eigenfaces of plain pixels add up to an image again"
@@ -77,7 +74,7 @@ def _summary(study: Study) -> Iterator[Part]:
             "optimistic."
         )
         points.append(say(point, rate=best.rate, dims=_dims(best.dims)))
-    if score.energy is not None and study.model.recogniser.reduces_:
+    if score.energy is not None and not study.model.fit.method.keeps_all:
         points.append(_energy_held(score.dims, score.energy))
     if study.errors and study.errors.test is not None:
         dims = study.rebuilt[0].dims[-1]
@@ -116,14 +113,14 @@ def _basis(study: Study) -> Iterator[Part]:
     model = study.model
     tiles = basis_tiles(model, min(2 * _TILES_ACROSS - 1, model.dims))
     caption = say("The mean of the training images.")
-    if model.recogniser.reduces_:
+    if not model.fit.method.keeps_all:
         caption = say(
             "The mean of the training images, and {components}. Zero is shown as mid-grey.",
             components=counted(len(tiles) - 1, "component"),
         )
-        if model.recogniser.spectrum_:
+        if model.fit.method.spectrum_:
             caption += say(" Under each is its number and its share of the energy.")
-        if is_2dpca(model.recogniser.method_):
+        if model.fit.chain.layout.block > 1:
             caption += say(" Each picture is the part of the mean face along one axis.")
         elif not has_image_axes(model):
             caption += say(" Each picture shows how the pixels change along one axis.")
@@ -134,7 +131,7 @@ def _spectrum(study: Study) -> Iterator[Part]:
     model, spectrum = study.model, study.model.spectrum
     yield _energy_held(model.dims, model.energy) + _of_first_split(study)
     caption = say("The eigenvalues, and the share of the energy in the leading components.")
-    if model.recogniser.skip_:
+    if model.fit.method.skip:
         caption += say(" The plot and the table include the components that are skipped.")
     yield Picture("spectrum", plots.spectrum_plot(spectrum), caption)
     eigenvalues, energies = spectrum.eigenvalues, spectrum.energies()
