@@ -7,8 +7,9 @@ BIN := $(VENV)/bin
 run: $(VENV)/.has-run
 	$(BIN)/eigenfaces evaluate --dims 10..100
 
+# Each worker has a core to itself, so more threads would only fight for it.
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest --numprocesses auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto
 
 # The oldest Python and dependencies that pyproject.toml admits.
 test-oldest: | $(BIN)/pip
