@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from eigenfaces.errors import DataError
 
@@ -32,9 +32,22 @@ def slices(length: int, size: int) -> list[slice]:
     return [slice(start, start + size) for start in range(0, length, size)]
 
 
-def as_levels(values: Floats | Integers, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Round values to the nearest that a picture of this type can hold."""
-    return np.asarray(np.rint(values).clip(0, np.iinfo(dtype).max), dtype)
+def as_levels(values: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+    """Round values to the nearest that this type can hold."""
+    if values.dtype == dtype or np.dtype(dtype).kind == "f":
+        return np.asarray(values, dtype)
+    return np.asarray(np.rint(values).clip(0, np.iinfo(np.dtype(dtype).name).max), dtype)
+
+
+def as_grey(colours: NDArray[Any]) -> NDArray[Any]:
+    """Weigh the last axis, of red, green and blue, exactly as Pillow does (ITU-R BT.601)."""
+    grey = colours @ (np.array([19595, 38470, 7471]) / 2**16)
+    return np.asarray(grey + 0.5 if colours.dtype == np.uint8 else grey, colours.dtype)
+
+
+def is_coloured(image: NDArray[Any]) -> bool:
+    """A grey picture is often stored in three equal channels."""
+    return image.ndim == 3 and bool((image[..., :3] != image[..., :1]).any())
 
 
 def take(rows: NDArray[Any], indices: Integers) -> NDArray[Any]:
@@ -50,16 +63,18 @@ def grouped(labels: Integers) -> list[Integers]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(counts)[:-1])
 
 
-def fit_to_size(grey_levels: Pixels, size: tuple[int, int]) -> Pixels:
+def fit_to_size(image: NDArray[Any], size: tuple[int, int]) -> NDArray[Any]:
     """Scale an image to cover `size` and trim what overhangs, evenly. Nothing is stretched."""
-    if grey_levels.shape[::-1] == size:
-        return grey_levels
+    if image.shape[1::-1] == size:
+        return image
+    if image.ndim == 3 and image.dtype != np.uint8:  # Pillow has floats in one channel only.
+        return np.dstack([fit_to_size(image[..., channel], size) for channel in range(3)])
     from PIL import Image, ImageOps
 
-    return np.asarray(ImageOps.fit(Image.fromarray(grey_levels), size, Image.Resampling.LANCZOS))
+    return np.asarray(ImageOps.fit(Image.fromarray(image), size, Image.Resampling.LANCZOS))
 
 
-def identical_groups(*sets: Pixels) -> list[list[int]]:
+def identical_groups(*sets: Samples) -> list[list[int]]:
     """Return the groups of equal rows, which are numbered on through all the sets."""
     rows = [row for rows in sets for row in rows]
     # A glance at a few pixels tells nearly all images apart.

@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenfaces.classifiers.nearest import NearestNeighbour
 from eigenfaces.dims import Dims
-from eigenfaces.errors import DataError
+from eigenfaces.errors import DataError, UsageError
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -44,6 +44,11 @@ class Chain(NamedTuple):
         """Go on from features that are already found."""
         method = self.dims.size(self.method)
         points = method.fit_transform(rows, people, **{"copies": copies} if copies else {})
+        if self.layout.block > 1 and points.shape[1] != self.layout.block * method.n_components_:
+            raise UsageError(
+                f"{method.title} works on the lines of an image, and these features have changed "
+                "its size. Crop or resize the images first, or use another method."
+            )
         return self.fit_points(method, points, people)
 
     def fit_points(self, method: Transformer, points: Samples, people: Integers) -> Fit:

@@ -75,6 +75,7 @@ REPORT_SECTIONS = {
 }
 KERNELS = ("rbf", "poly", "linear")
 AUTO = "auto"
+NO_SHAPE = "none"  # of rows that are no images
 CORRUPTIONS = {
     "noise": ("sigma of the noise, in grey levels", 1000),
     "pixels": ("share of pixels set at random", 1),
@@ -263,6 +264,10 @@ def parse_size(size: str | Size) -> Size:
             "Write --size or --shape like 92x112."
         )
     return int(match[1]), int(match[2])
+
+
+def parse_shape(shape: str | Size) -> str | Size:
+    return NO_SHAPE if str(shape).strip().lower() == NO_SHAPE else parse_size(shape)
 
 
 def parse_label_pattern(pattern: str) -> str:

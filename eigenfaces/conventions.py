@@ -165,7 +165,9 @@ def defaults_of(kind: type) -> dict[str, Any]:
 def _defaults_of(kind: Any) -> dict[str, Any]:
     named = (Parameter.POSITIONAL_OR_KEYWORD, Parameter.KEYWORD_ONLY)
     parameters = signature(kind).parameters.values()
-    return {each.name: each.default for each in parameters if each.kind in named}
+    own = {each.name: each.default for each in parameters if each.kind in named}
+    hands_on = any(each.kind is Parameter.VAR_KEYWORD for each in parameters)
+    return _defaults_of(kind.__base__) | own if hands_on and issubclass(kind, Estimator) else own
 
 
 def not_fitted(estimator: Estimator) -> Exception:

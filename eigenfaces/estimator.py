@@ -27,12 +27,26 @@ class Layout(NamedTuple):
 
     source: str = "the input"  # for a message
     grid: tuple[int, ...] = ()  # the shape of the maps that it holds one after another, if any
-    is_image: bool = False  # whether it is one map, of grey levels
+    is_image: bool = False  # whether it is an image of that shape, whose third axis is colour
     cell: int = 1  # values side by side that describe one place in the face
     block: int = 1  # columns that make one vector, which is measured by itself
     white: float = 1  # the value of a white pixel
     signed: bool = False
     correlated: bool = False
+    has_mirror: bool = True  # whether it comes from an image, which can be turned over
+
+    @classmethod
+    def of(cls, image: NDArray[Any]) -> Layout:
+        """Describe the input from one training image, or one feature vector."""
+        if image.ndim < 2:
+            return cls("feature vectors", signed=bool(image.min() < 0), has_mirror=False)
+        is_small = image.dtype.kind == "f" and 0 < np.abs(image).max() <= 1
+        return cls(
+            grid=image.shape,
+            is_image=True,
+            white=1 if is_small else 255,
+            signed=bool(image.min() < 0),
+        )
 
 
 class Step(Estimator):
@@ -81,6 +95,12 @@ class Transformer(Step, TransformerMixin):
     mean_: Floats  # These two are there if it is one linear map.
     components_: Floats
     spectrum_: Spectrum | None = None
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        # A parent's way to do both at once would pass over the subclass's own code.
+        if {"fit", "transform"} & vars(cls).keys() and "fit_transform" not in vars(cls):
+            cls.fit_transform = Transformer.fit_transform  # type: ignore[method-assign]
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None, **more: Any) -> Samples:
         return self.fit(X, y, **more).transform(X)

@@ -71,11 +71,13 @@ class Foreign(Step):
     def get_params(self, deep: bool = False) -> dict[str, Any]:
         if hasattr(self.step, "get_params"):
             return dict(self.step.get_params(deep=deep))
-        given = self.params if self.source is self.kind else {}
-        params = {
-            name: given.get(name, getattr(self.step, name, default))
-            for name, default in defaults_of(self.kind).items()
+        # An object was made with unknown arguments, so only its attributes can be believed.
+        defaults = defaults_of(self.kind)
+        params = defaults if self.source is self.kind else {}
+        params = params | {
+            key: getattr(self.step, key) for key in defaults if hasattr(self.step, key)
         }
+        params |= {key: self.params[key] for key in params if key in self.params}
         return {name: value for name, value in params.items() if value is not Parameter.empty}
 
     def clone(self, **params: Any) -> Self:
@@ -83,7 +85,7 @@ class Foreign(Step):
 
     def configured(self, given: Layout) -> tuple[Self, Layout]:
         if not self.is_subclass:
-            return self, Layout(self.title)
+            return self, Layout(self.title, has_mirror=given.has_mirror)
         step, layout = self.step.configured(given)
         before = self.get_params()
         told = {
@@ -91,8 +93,7 @@ class Foreign(Step):
             for name, value in step.get_params(False).items()
             if value is not before[name]
         }
-        # It may crop, so its rows are no longer known to have the lines of the image.
-        return self.clone(**told), layout._replace(is_image=False)
+        return self.clone(**told), layout
 
     def settings(self) -> dict[str, Any]:
         return dict(self.step.settings() if self.is_subclass else self.get_params())

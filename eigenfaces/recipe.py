@@ -31,19 +31,18 @@ OPTION_DEFAULTS = {
     "normalize": False,
 }
 KEYWORDS = (*STEPS, *OPTIONS, "preset", "set", "dims", "energy")
+_ANY_IMAGE = Layout(grid=(1, 1), is_image=True, white=255)
 
 
-def resolve(
-    keywords: Keywords, image_shape: tuple[int, ...] = (1, 1), seed: int | None = None
-) -> Chain:
-    """Return the chain for images of that shape, or refuse one that has no meaning."""
+def resolve(keywords: Keywords, layout: Layout = _ANY_IMAGE, seed: int | None = None) -> Chain:
+    """Return the chain for such input, or refuse one that has no meaning."""
     given = spelled_out(keywords)
     sources = {role: find_step(role, given.get(role, name)) for role, name in DEFAULT_STEPS.items()}
     params = _params_for(sources, given)
     features, method, classifier = (
         _adopted(role, sources[role], params[role], seed) for role in sources
     )
-    features, layout = features.configured(Layout(grid=image_shape, is_image=True, white=255))
+    features, layout = features.configured(layout)
     method, layout = method.configured(layout)
     classifier, _ = classifier.configured(layout)
 

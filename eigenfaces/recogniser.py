@@ -9,6 +9,7 @@ import numpy as np
 
 from eigenfaces.conventions import ClassifierMixin, not_fitted
 from eigenfaces.errors import DataError
+from eigenfaces.estimator import Layout
 from eigenfaces.experiments.tuning import tuned_fit
 from eigenfaces.features.pixels import as_images
 from eigenfaces.foreign import Foreign
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 class Recogniser(ClassifierMixin):
-    """Names the person in each of some (n, height, width) images.
+    """Names the person in each of some images, or feature vectors, shaped as for a `FaceSet`.
 
     predict(images) = classifier.predict(method.transform(features.transform(images))[:, :dims])
 
@@ -96,7 +97,7 @@ class Recogniser(ClassifierMixin):
         images = np.asarray(X)
         self.classes_, people = self._classes(y, len(images))
         self.image_shape_ = images.shape[1:]
-        chain = resolve(self.get_params(deep=False), as_images(images).shape[1:])
+        chain = resolve(self.get_params(deep=False), Layout.of(as_images(images)[0]))
         self.fit_ = tuned_fit(chain, images, people)
         steps = (
             step.step if isinstance(step, Foreign) else step for step in self.fit_.steps.values()

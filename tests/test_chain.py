@@ -149,3 +149,52 @@ def test_discriminants_keep_one_less_than_the_people(method):
     labels = np.arange(390).astype(int) // 3
     faces = ef.FaceSet(images, labels.astype(str), labels.astype(str))
     assert ef.evaluate(faces, method=method, split="first:2").scores[-1].dims == 129
+
+
+def test_a_subclass_that_hands_its_keywords_on_is_its_parent(faces):
+    class Mine(ef.TwoDPCA):
+        def __init__(self, extra=1, **keywords):
+            super().__init__(**keywords)
+            self.extra = extra
+
+    rates = [ef.evaluate(faces, method=each, dims=2).best.rate for each in (Mine, ef.TwoDPCA)]
+    assert rates[0] == rates[1]
+
+
+def test_own_pixels_suit_2dpca_unless_they_change_the_size(faces):
+    class Lines(ef.Pixels):
+        def __init__(self, n_lines=20):
+            super().__init__()
+            self.n_lines, self.normalize = n_lines, False
+
+        def transform(self, X):
+            return super().transform(X[:, : self.n_lines])
+
+    rates = [ef.evaluate(faces, features=f, method="2dpca").best.rate for f in (Lines, ef.Pixels)]
+    assert rates[0] == rates[1]
+    with pytest.raises(ef.UsageError, match="changed its size"):
+        ef.evaluate(faces, features=Lines(10), method="2dpca")
+
+
+def test_an_object_that_hides_its_size_is_cut_to_the_dims(faces):
+    class Hidden:
+        def __init__(self, n_components=10):
+            self.kl = ef.KL(n_components)
+
+        def fit(self, X, y):
+            self.kl.fit(X)
+
+        def transform(self, X):
+            return self.kl.transform(X)
+
+    assert ef.evaluate(faces, method=Hidden(20)).best.dims == 20
+    rates = [ef.evaluate(faces, method=each, dims=2).best.rate for each in (Hidden(20), None)]
+    assert rates[0] == rates[1]
+
+
+def test_fit_transform_runs_a_subclass_s_own_transform(faces):
+    class Halved(ef.KL):
+        def transform(self, X):
+            return super().transform(X) / 2
+
+    assert np.allclose(2 * Halved(3).fit_transform(faces.rows), ef.KL(3).fit_transform(faces.rows))

@@ -78,8 +78,8 @@ def test_in_a_grid_search(orl, given, grid):
 def test_a_recogniser_refuses_what_it_cannot_do(tiny):
     with pytest.raises(NotFittedError):
         clone(ef.Recogniser(dims=2).fit(tiny.images, tiny.labels)).predict(tiny.images)
-    with pytest.raises(ef.UsageError, match="n_images, height, width"):
-        ef.Recogniser().fit(tiny.rows, tiny.labels)
+    with pytest.raises(ef.UsageError, match="no images"):
+        ef.Recogniser(features="lbp").fit(tiny.rows, tiny.labels)
     with pytest.raises(ef.DataError, match="rank 20"):
         ef.Recogniser(dims=21).fit(tiny.images, tiny.labels)
     with pytest.raises(ef.DataError, match="8x10"):

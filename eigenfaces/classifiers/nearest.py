@@ -86,10 +86,10 @@ class NearestNeighbour(Classifier):
                 f"--metric chi2 compares counts, and the values of {given.source} are signed. "
                 "Use --method none with other features, or another metric."
             )
-        if self.metric == "elastic" and not other.map_shape:
+        if self.metric == "elastic" and len(other.map_shape) != 2:
             raise UsageError(
-                "--metric elastic needs maps of the face. Use --features pooled-gabor or pixels, "
-                "with --method local or none."
+                "--metric elastic needs grey maps of the face. Use --features pooled-gabor or "
+                "pixels, with --method local or none."
             )
         if self.metric in WHITENED_METRICS and given.correlated:
             raise UsageError(

@@ -6,6 +6,7 @@ import click
 
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer
 
 
@@ -49,6 +50,8 @@ def identify(
 ) -> None:
     """Say for each photo whether it is a match, unknown or not-a-face. A PHOTO may be a folder.
 
+    For a model of feature vectors, it is a .npz, a .mat or a table of them.
+
     A model that was trained with --detect finds every face in a photo. For any other, crop the
     photos as the training images are, or add --detect. Do not use this for access control.
     """
@@ -62,6 +65,8 @@ def identify(
 
     model = inputs.read_model(model_path)
     faces = inputs.read_photos(photos, model, detect, every=True)
+    if draw and not faces.reading.files:
+        raise UsageError("--draw needs photos, and these are arrays. Leave it out.")
     results = identification.identify(
         model, faces, top=top, false_accept=false_accept, threshold=threshold
     )

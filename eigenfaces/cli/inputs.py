@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from eigenfaces.choices import DEFAULT_SPLIT, is_auto, parse_split
+from eigenfaces.choices import DEFAULT_SPLIT, NO_SHAPE, is_auto, parse_split
 from eigenfaces.cli.guard import guard
 from eigenfaces.cli.options import Data, Keywords, Protocol
 from eigenfaces.cli.outputs import note
@@ -150,7 +150,14 @@ def read_faces_for(model: Model, data: Data, test_path: Path | None) -> FaceSet:
     data = data | {"path": test_path, "min_images": None} if test_path else data
     detect = data["detect"] or model.gallery.reading.detected
     size = model.gallery.size if detect else size
-    return read_faces(data | {"size": size, "detect": detect}, model.gallery.people)
+    data = data | {
+        "size": size,
+        "detect": detect,
+        "color": data["color"] or model.gallery.has_color,
+    }
+    if not (model.gallery.are_images or data["path"] is None):
+        data["shape"] = data["shape"] or NO_SHAPE
+    return read_faces(data, model.gallery.people)
 
 
 def read_model(path: Path, split: str | None = None, keywords: Keywords | None = None) -> Model:
@@ -200,14 +207,19 @@ def expand(arguments: Sequence[str]) -> list[str]:
 def read_photos(
     arguments: Sequence[str], model: Model, detect: bool = False, *, every: bool = False
 ) -> FaceSet:
-    from eigenfaces.datasets.photos import load_photos, trimming_remark
+    from eigenfaces.datasets.loading import ARRAY_SUFFIXES
+    from eigenfaces.datasets.photos import load_photos, load_rows, trimming_remark
 
     paths = expand(arguments)
     for path in paths:
         guard().protect(path)
-    photos = load_photos(
-        paths, model.gallery.size, detect=detect or model.gallery.reading.detected, every=every
-    )
+    gallery, detect = model.gallery, detect or model.gallery.reading.detected
+    if not gallery.are_images or all(path.lower().endswith(ARRAY_SUFFIXES) for path in paths):
+        photos = load_rows(paths, gallery, detect)
+    else:
+        photos = load_photos(
+            paths, gallery.size, detect=detect, every=every, color=gallery.has_color
+        )
     if photos.reading.trimmed:
         note(trimming_remark(photos))
     guard().protect_files(photos.reading.files)

@@ -71,7 +71,10 @@ def inspect(
             outputs.note(f"The sheet shows the first {MOST_STRIPS} people.")
     if folder:
         write_folder(folder, dataset.image_files(faces, image_format))
-        outputs.note(f"Wrote {len(faces)} images to {folder}.")
+        loss = (
+            "" if faces.images.dtype == "uint8" else ", rounded to 8 bits; a .npz keeps them whole"
+        )
+        outputs.note(f"Wrote {len(faces)} images to {folder}{loss}.")
     elif export:
         write = dataset.write_mat if suffix == ".mat" else dataset.write_npz
         files[export] = partial(write, faces)

@@ -25,6 +25,7 @@ from eigenfaces.choices import (
     parse_energy,
     parse_false_accept,
     parse_settings,
+    parse_shape,
     parse_size,
     parse_split,
     parse_threshold,
@@ -52,12 +53,13 @@ class Data(Tables):
     people: str | None
     exclude: tuple[str, ...]
     size: Size | None
-    shape: Size | None
+    shape: Size | str | None
     label_pattern: str | None
     per_person: int | None
     min_images: int | None
     label_column: str | None
     detect: bool
+    color: bool
 
 
 class Protocol(TypedDict):
@@ -199,10 +201,11 @@ data = _bundle(
     ),
     parsed_option(
         "--shape",
-        parse=parse_size,
+        parse=parse_shape,
         metavar="WxH",
-        help="The size of the images, if each is stored as one row of pixels.",
+        help="The size of the images, if each is one row of pixels; none for feature vectors.",
     ),
+    click.option("--color", is_flag=True, help="Keep red, green and blue."),
     click.option(
         "--label-pattern", metavar="REGEX", help=r'Find the person in each name: "^(\w+)_".'
     ),

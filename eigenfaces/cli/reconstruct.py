@@ -63,7 +63,7 @@ def reconstruct(
     if model_path:
         model = inputs.read_model(model_path, protocol["split"], keywords)
         unseen = model.gallery.select(slice(0))
-        if test_path or any(value for key, value in data.items() if key != "detect"):
+        if test_path or any(value for key, value in data.items() if key not in ("detect", "color")):
             faces = inputs.read_faces_for(model, data, test_path)
             unseen = faces.select(~mask_of_images_in(model.gallery, faces))
     else:

@@ -86,9 +86,10 @@ def train(
 
 def _data_options(data: options.Data, test_path: Path | None) -> list[object]:
     """Spell out the options that read the test images again."""
+    shape = data["shape"]
     values = [
         ("--data", test_path or data["path"]),
-        ("--shape", data["shape"] and "x".join(map(str, data["shape"]))),
+        ("--shape", "x".join(map(str, shape)) if isinstance(shape, tuple) else shape),
         ("--label-pattern", data["label_pattern"]),
         ("--per-person", data["per_person"]),
         ("--people", None if test_path else data["people"]),

@@ -103,7 +103,8 @@ def _read_hdf5(path: Path) -> Variables:
 def _read_numpy(path: Path) -> Variables:
     loaded = np.load(path, mmap_mode="r", allow_pickle=False)
     if isinstance(loaded, np.ndarray):
-        return {"images": loaded}
+        _check_size(path, loaded.nbytes, {"images": loaded.shape})
+        return {"images": np.load(path, allow_pickle=False)}
     with loaded:
         names = [name for name in loaded.zip.namelist() if name.endswith(".npy")]
         shapes = {name[:-4]: _shape_of(loaded.zip, name) for name in names}

@@ -4,12 +4,15 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from eigenfaces.arrays import Integers, Mask, Pixels, Strings, identical_groups
+from eigenfaces.arrays import Integers, Mask, Pixels, Samples, Strings, as_levels, identical_groups
 from eigenfaces.choices import Size
+from eigenfaces.datasets.levels import Levels, are_on_one_scale, as_held, as_picture, levels_of
 from eigenfaces.datasets.names import portable
 from eigenfaces.errors import DataError, UsageError
 
@@ -24,42 +27,83 @@ class Reading(NamedTuple):
     files: tuple[str, ...] = ()  # the paths of the images, for outputs to keep clear of
     resized: bool = False
     detected: bool = False  # whether the faces were found in whole photos
+    made_grey: bool = False  # whether the images had colour, which is gone
     trimmed: tuple[str, ...] = ()  # the photos that lost much of their picture to fit a model
     notes: tuple[str, ...] = ()  # whatever else the user should know of it
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, init=False)
 class FaceSet:
-    """Grey images of one size. Each person's images stand in the order that splits count in."""
+    """Faces with their labels. Each person's images stand in the order that splits count in.
 
-    images: Pixels  # (n_images, height, width)
-    labels: Strings  # (n_images,): the person in each image
-    names: Strings  # (n_images,): where each image came from, such as s1/1.pgm
-    source: str = "your images"
-    reading: Reading = Reading()  # noqa: RUF009 (a tuple, safe to share)
+    Parameters
+    ----------
+    images : (n, height, width), (n, height, width, 3) for colour, or (n, features) for vectors
+        Any real numbers. They are held as bytes if that loses nothing, and otherwise as floats.
+        Images that run from 0 to 1 are put on 0..255.
+    labels : (n,)
+        The person in each image. They are held as text.
+    names : (n,), optional
+        Where each image came from, such as s1/1.pgm.
+    """
+
+    images: NDArray[Any]
+    labels: Strings
+    names: Strings
+    source: str
+    reading: Reading
     # Where the images were found in whole photos, (n_images, 5): x, y, width and height, all zero
     # if no face was found, and the number of other faces of similar size.
-    finds: Integers | None = None
+    finds: Integers | None
 
-    def __post_init__(self) -> None:
-        if self.images.dtype != np.uint8 or self.images.ndim != 3:
+    def __init__(
+        self,
+        images: ArrayLike,
+        labels: ArrayLike,
+        names: ArrayLike | None = None,
+        source: str = "your images",
+        reading: Reading | None = None,
+        finds: Integers | None = None,
+    ) -> None:
+        try:
+            array = np.asarray(images)
+        except ValueError as error:
+            raise UsageError("The images differ in size. Resize them all to one.") from error
+        is_shaped = array.ndim > 1 and array.shape[3:] in ((), (3,)) and (array.size or reading)
+        if not is_shaped or array.dtype.kind not in "buif":
             raise UsageError(
-                "images must be uint8, of shape (n_images, height, width), "
-                f"not {self.images.dtype} of shape {self.images.shape}."
+                "images must be real numbers of shape (n, height, width), (n, height, width, 3) "
+                f"or (n, features), not {array.dtype} of shape {array.shape}."
             )
+        # What has been read is on its scale already, and a dark part must not be scaled again.
+        is_held = reading and array.dtype in (np.uint8, np.float32, np.float64)
+        self.images = array if is_held else as_held(array, source)
+        names = [f"image {n}" for n in range(1, len(self) + 1)] if names is None else names
+        self.labels, self.names = _as_text(labels), _as_text(names)
         if not self.labels.shape == self.names.shape == (len(self),):
-            raise UsageError(f"{len(self)} images need {len(self)} labels and as many names.")
+            raise UsageError(
+                f"{len(self)} images need {len(self)} labels, and as many names if any."
+            )
+        self.source, self.reading, self.finds = source, reading or Reading(), finds
 
     def __len__(self) -> int:
         return len(self.images)
 
     @property
+    def are_images(self) -> bool:
+        return self.images.ndim > 2
+
+    @property
+    def has_color(self) -> bool:
+        return self.images.ndim == 4
+
+    @property
     def height(self) -> int:
-        return int(self.images.shape[1])
+        return int(self.images.shape[1]) if self.are_images else 1
 
     @property
     def width(self) -> int:
-        return int(self.images.shape[2])
+        return int(self.images.shape[2 if self.are_images else 1])
 
     @property
     def size(self) -> Size:
@@ -81,9 +125,17 @@ class FaceSet:
         return identical_groups(self.rows)
 
     @property
-    def rows(self) -> Pixels:
-        """The images as (n_images, height * width), each read line by line."""
-        return self.images.reshape(len(self), self.height * self.width)
+    def rows(self) -> Samples:
+        """A row for each image, read line by line. A pixel's colours stand side by side."""
+        return self.images.reshape(len(self), prod(self.images.shape[1:]))
+
+    @cached_property
+    def levels(self) -> Levels:
+        return levels_of(self.images)
+
+    def picture(self, values: Samples) -> Pixels:
+        """Return some of its images, or values on their scale, as 8 bits to look at."""
+        return as_picture(values, self.levels)
 
     @property
     def faceless(self) -> Mask:
@@ -94,6 +146,38 @@ class FaceSet:
     def crowded(self) -> Mask:
         """The photos that have a second face of similar size."""
         return np.zeros(len(self), bool) if self.finds is None else self.finds[:, 4] > 0
+
+    def check_are_images(self, need: str) -> None:
+        if not self.are_images:
+            raise UsageError(
+                f"{need} needs images, and {self.source} has feature vectors. Use a set of "
+                "images; or, if the rows are pixels, read them with --shape WxH."
+            )
+
+    def check_is_like(self, trained: "FaceSet", to_resize: str) -> None:
+        """Refuse to try these on what was learned from images of another kind."""
+        if self.images.shape[1:] != trained.images.shape[1:]:
+            remedy = to_resize
+            if not (self.are_images and trained.are_images):
+                remedy = "Give both as images, or both as vectors of one length with --shape none."
+            elif self.size == trained.size:
+                remedy = "Read both with --color, or both without it."
+            raise DataError(
+                f"Training was on {trained._kind} from {trained.source}, but {self.source} has "
+                f"{self._kind}. {remedy}"
+            )
+        if self and self.are_images and not are_on_one_scale(self.levels, trained.levels):
+            ranges = ("{:.3g} to {:.3g}".format(*each.levels) for each in (trained, self))
+            raise DataError(
+                f"Training was on values from {next(ranges)} in {trained.source}, but those of "
+                f"{self.source} run from {next(ranges)}. Scale both alike, or train again."
+            )
+
+    @property
+    def _kind(self) -> str:
+        if not self.are_images:
+            return f"vectors of {self.width} values"
+        return f"{self.width}x{self.height} {'colour ' * self.has_color}images"
 
     def check_one_face_each(self, among: Mask | slice = slice(None)) -> None:
         """Refuse to learn from a photo that has no main face."""
@@ -120,7 +204,7 @@ class FaceSet:
 
     def portable(self) -> "FaceSet":
         """The same set without absolute paths, for a file that is handed on."""
-        names = np.array([portable(name, 2) for name in self.names.astype(str).tolist()])
+        names = np.array([portable(name, 2) for name in self.names.tolist()])
         return replace(self, names=names, source=portable(str(self.source)))
 
     def followed_by(self, *others: "FaceSet") -> "FaceSet":
@@ -139,11 +223,26 @@ class FaceSet:
         return whole if self.finds is None else self.finds
 
 
-def copies_between(known: Pixels, new: Pixels) -> Iterator[tuple[list[int], list[int]]]:
+def _as_text(values: ArrayLike) -> Strings:
+    array = np.ravel(values)
+    if array.dtype.kind in "fO" and any(each is None or each != each for each in array):
+        raise DataError("A label or a name is missing. Give one for each image.")
+    are_whole = array.dtype.kind == "f" and (array == np.rint(array)).all()
+    return np.asarray(array.astype(int) if are_whole else array, str)
+
+
+def copies_between(known: Samples, new: Samples) -> Iterator[tuple[list[int], list[int]]]:
     """For each group of equal rows, yield its indices among the known and among the new."""
-    for group in identical_groups(known, new):
+    for group in identical_groups(known, as_levels(new, known.dtype)):
         n_known = bisect_left(group, len(known))
         yield group[:n_known], [index - len(known) for index in group[n_known:]]
+
+
+def are_copies(known: FaceSet, faces: FaceSet) -> Mask:
+    found = np.zeros(len(faces), bool)
+    for originals, copies in copies_between(known.rows, faces.rows):
+        found[copies] = bool(originals)
+    return found
 
 
 def mask_of_images_in(gallery: FaceSet, faces: FaceSet) -> Mask:

@@ -78,8 +78,12 @@ def _read(
         _check_all_are_people(tree, {person: names_of[person] for person in enough})
 
     names = [name for person in people for name in names_of[person]]
-    finder, size = request.finder, request.size
-    stack = read_crops(tree, names, size, finder) if finder else read_stack(tree, names, size)
+    finder, size, color = request.finder, request.size, request.color
+    stack = (
+        read_crops(tree, names, size, color, finder)
+        if finder
+        else read_stack(tree, names, size, color)
+    )
     if labels.found_by == BY_RUNS and any(stack.pages):
         raise DataError(
             f"{tree.path(stack.files[stack.pages.index('#1')])} has several pages, so --per-person "
@@ -91,7 +95,14 @@ def _read(
         np.array([labels.person_in[name] for name in stack.files]),
         np.array([name + page for name, page in zip(stack.files, stack.pages, strict=True)]),
         tree.source,
-        Reading(labels.found_by, skipped, files, size is not None, bool(finder), notes=stack.notes),
+        Reading(
+            labels.found_by,
+            skipped,
+            files,
+            size is not None,
+            bool(finder),
+            stack.has_color and not color,
+        ),
         stack.finds,
     )
 

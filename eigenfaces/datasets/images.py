@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile, UnidentifiedImageError
 
-from eigenfaces.arrays import Pixels, fit_to_size
+from eigenfaces.arrays import Pixels, Samples, as_grey, fit_to_size, is_coloured
 from eigenfaces.choices import Size
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS, check_set_size
 from eigenfaces.datasets.names import suffix_of
@@ -25,36 +25,46 @@ _SUBFILE_TYPE, _BITS_PER_SAMPLE, _PHOTOMETRIC, _ORIENTATION = 254, 258, 262, 274
 _SAMPLES_PER_PIXEL = 277
 
 
+class Pages(NamedTuple):
+    images: list[NDArray[Any]]
+    has_color: bool  # in the file, whether or not it was kept
+    has_white: bool  # Floats and 32-bit pixels have none, so their values are left as they are.
+
+
 def read_pages(
     file: str | IO[bytes],
     name: str,
     size: Size | None = None,
-    least_bits: int = 8,
+    color: bool = False,
     least_side: int = 0,
-) -> tuple[list[Pixels], int]:
-    """Return each page's upright (height, width) grey levels, fitted to `size`. Errors give `name`.
+) -> Pages:
+    """Return each page upright, on 0..255 and fitted to `size`. Errors give `name`.
 
-    With them comes the depth that 16-bit values were taken to have, or else 0. A large JPEG may be
-    decoded at a fraction of its size, down to `least_side`.
+    A large JPEG may be decoded at a fraction of its size, down to `least_side`.
     """
     with opened_image(file, name) as image:
-        least_side = 2 * max(size) if size else least_side
+        least_side, mode = 2 * max(size) if size else least_side, "RGB" if color else "L"
+        has_color = image.format in ("JPEG", "MPO") and image.mode != "L"
+        has_white = image.mode != "F" and (image.mode != "I" or image.format == "PPM")
         if least_side and (not size or min(image.size) >= 2 * least_side):
-            image.draft("L", (min(least_side, *image.size),) * 2)  # This is many times faster.
-        numbers = page_numbers(image)
-        pages, depths = [], []
+            image.draft(mode, (min(least_side, *image.size),) * 2)  # This is many times faster.
+        numbers, pages = page_numbers(image), []
         for number in numbers:
             if len(numbers) > 1:
                 image.seek(number)
                 _check_header(image, name)
                 check_set_size(name, len(numbers), image.width * image.height)
-            grey_levels, bits = _grey_levels(image, name, least_bits)
-            grey_levels = upright(grey_levels, image)
-            pages.append(fit_to_size(grey_levels, size) if size else grey_levels)
-            depths += [bits] if bits else []
-    if len(set(depths)) > 1:
-        return read_pages(file, name, size, max(depths), least_side)
-    return pages, max(depths, default=0)
+            # Pillow's own conversion would clip everything above 255 to white.
+            if image.mode.startswith(("I", "F")) or has_deep_colour(image):
+                values = _deep_values(image, name, has_white)
+                has_color |= is_coloured(values)
+                if color != (values.ndim == 3):
+                    values = np.dstack([values] * 3) if color else as_grey(values)
+            else:
+                values, has_color = _bytes(image, mode), has_color or _shows_color(image)
+            values = upright(values, image)
+            pages.append(fit_to_size(values, size) if size else values)
+    return Pages(pages, has_color, has_white)
 
 
 @contextmanager
@@ -141,7 +151,7 @@ def _explained(error: Exception, file: str | IO[bytes], name: str) -> str:
         return f"{name} is not a photo. Name image files, folders or ZIPs."
     if suffix_of(name) in (".tif", ".tiff") and isinstance(error, UnidentifiedImageError):
         return (
-            f"{name} has floats, more bands or other bits than a picture, or is damaged. "
+            f"{name} has more bands or other bits than a picture, or is damaged. "
             "Save it at 8 or 16 bits."
         )
     problem = "empty, not an image" if isinstance(error, UnidentifiedImageError) else "cut off"
@@ -177,38 +187,36 @@ def _check_pgm_length(image: ImageFile.ImageFile, name: str) -> None:
     )
 
 
-def _grey_levels(image: ImageFile.ImageFile, name: str, least_bits: int) -> tuple[Pixels, int]:
-    page: Image.Image = image
-    bits = 0
-    # Pillow's own conversion would clip everything above 255 to white.
-    if image.mode.startswith(("I", "F")) or has_deep_colour(image):
-        from eigenfaces.datasets.depths import bits_used, to_8_bits
+def _shows_color(image: Image.Image) -> bool:
+    if Image.getmodebase(image.mode) == "L":
+        return False
+    return is_coloured(np.asarray(image.resize((16, 16), Image.Resampling.NEAREST).convert("RGBA")))
 
-        states_its_white = image.format == "PPM" and image.tile[0][0] != "raw"
-        values = _deep_values(image, name)
-        colours = values[..., :3] if values.ndim == 3 else values
-        bits = 16 if states_its_white and values.ndim == 2 else max(least_bits, bits_used(colours))
-        levels = to_8_bits(values.clip(max=2**bits - 1), bits)
-        page = Image.fromarray(~levels if is_white_at_zero(image) else levels)
+
+def _bytes(page: Image.Image, mode: str) -> Pixels:
     if page.has_transparency_data:
         white = Image.new("RGBA", page.size, "white")
         page = Image.alpha_composite(white, page.convert("RGBA"))
     page = page.convert("RGB") if page.mode == "LAB" else page  # Pillow has no direct way.
-    grey_levels = page if page.mode == "L" else page.convert("L")
-    return np.frombuffer(grey_levels.tobytes(), np.uint8).reshape(
-        grey_levels.height, grey_levels.width
-    ), bits
+    page = page if page.mode == mode else page.convert(mode)
+    shape = (page.height, page.width, 3)[: 2 if mode == "L" else 3]
+    return np.frombuffer(page.tobytes(), np.uint8).reshape(shape)
 
 
-def _deep_values(image: ImageFile.ImageFile, name: str) -> NDArray[Any]:
-    if image.mode in ("I", "F") and (image.mode, image.format) != ("I", "PPM"):
-        raise DataError(
-            f"{name} has signed or 32-bit pixels with no fixed value for white. "
-            "Save it as unsigned 8 or 16 bits."
-        )
-    if image.mode.startswith("I"):
-        return np.asarray(image)
+def _deep_values(image: ImageFile.ImageFile, name: str, has_white: bool) -> Samples:
+    values = np.asarray(image) if image.mode.startswith(("I", "F")) else _deep_colours(image, name)
+    if not np.isfinite(values).all():
+        raise DataError(f"{name} has pixels that are NaN or infinite. Correct them.")
+    if has_white:
+        values = (~values if is_white_at_zero(image) else values) / np.float32(257)
+    if values.shape[2:] == (4,):
+        values = 255 - (255 - values[..., :3]) * (values[..., 3:] / 255)
+    if has_white and (values == np.rint(values)).all():  # It was stretched from 8 bits.
+        return values.astype(np.uint8)
+    return values
 
+
+def _deep_colours(image: ImageFile.ImageFile, name: str) -> NDArray[Any]:
     from itertools import islice
 
     from eigenfaces.datasets.rasters import opened_raster, pages_of
@@ -239,7 +247,7 @@ def values_of(image: Image.Image) -> NDArray[Any]:
         return ~values if is_white_at_zero(image) else values
     values = np.asarray(image.convert("RGBA" if image.has_transparency_data else "RGB"))
     # A grey picture is often stored with a palette.
-    if image.mode not in ("RGB", "RGBA") and (values[..., :3] == values[..., :1]).all():
+    if image.mode not in ("RGB", "RGBA") and not is_coloured(values):
         return values[..., 0] if values.shape[2] == 3 else values[..., 2:]
     return values
 

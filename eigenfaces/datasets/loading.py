@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from eigenfaces.arrays import fit_to_size
-from eigenfaces.choices import Size, parse_label_pattern, parse_size
+from eigenfaces.arrays import fit_to_size, is_coloured
+from eigenfaces.choices import NO_SHAPE, Size, parse_label_pattern, parse_shape, parse_size
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.limits import MAX_FILES, check_limit, check_set_size
 from eigenfaces.datasets.names import (
@@ -25,7 +25,7 @@ from eigenfaces.datasets.request import BY_RUNS, Request, TableOptions
 from eigenfaces.datasets.tree import Tree, walk_folder
 from eigenfaces.errors import DataError, UsageError, unreadable
 
-_ARRAY_SUFFIXES = (".mat", ".npy", ".npz")
+ARRAY_SUFFIXES = (".mat", ".npy", ".npz")
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz", ".tgz", ".bz2", ".xz", ".z")
 
 
@@ -46,6 +46,7 @@ def load_faces(
     encoding: str | None = None,
     decimal: str | None = None,
     detect: object = False,
+    color: bool = False,
 ) -> FaceSet:
     """Read a folder, a ZIP, a table or a file of arrays or, with no path, the built-in ORL.
 
@@ -55,11 +56,12 @@ def load_faces(
     """
     if per_person is not None and (per_person < 1 or label_pattern):
         raise UsageError("--per-person must be 1 or more, and cannot go with --label-pattern.")
+    shape = None if shape is None else parse_shape(shape)
     request = Request(
         people,
         [exclude] if isinstance(exclude, str) else exclude,
         None if size is None else parse_size(size),
-        None if shape is None else parse_size(shape),
+        None if isinstance(shape, str) else shape,
         None if label_pattern is None else parse_label_pattern(label_pattern),
         per_person,
         known_people,
@@ -67,6 +69,8 @@ def load_faces(
         None if label_column is None else str(label_column),
         TableOptions.of(header, ignore_column, encoding, decimal),
         finder_of(detect),
+        color,
+        shape == NO_SHAPE,
     )
     if path is None:
         from eigenfaces.datasets.orl import read_orl
@@ -78,6 +82,16 @@ def load_faces(
         except OSError as error:
             raise DataError(unreadable(error.filename or path, error)) from error
 
+    if request.vectors and faces.are_images:
+        raise UsageError(f"{faces.source} holds images, and not flat rows. Leave out --shape none.")
+    if color and not any(map(is_coloured, faces.images)):
+        faces.check_are_images("--color")
+        images = faces.images if faces.has_color else np.stack([faces.images] * 3, axis=-1)
+        notes = (
+            *faces.reading.notes,
+            f"{faces.source} has no colour, so its three channels are equal.",
+        )
+        faces = replace(faces, images=images, reading=faces.reading._replace(notes=notes))
     if request.shape and not (request.size or detect) and request.shape != faces.size:
         raise UsageError(
             f"The images of {faces.source} are {faces.width}x{faces.height}, and --shape only "
@@ -133,7 +147,7 @@ def _read(path: Path, request: Request) -> FaceSet:
         raise DataError(f"{path} is not a ZIP. Unpack it and name the folder.")
     if suffix in IMAGE_SUFFIXES:
         raise DataError(f"{path} is one image file. Name the folder of the whole set.")
-    if suffix in _ARRAY_SUFFIXES:
+    if suffix in ARRAY_SUFFIXES:
         from eigenfaces.datasets.matrices import read_matrices
 
         return _narrow(read_matrices(path, request), request)
@@ -145,7 +159,7 @@ def _read(path: Path, request: Request) -> FaceSet:
         check_limit(path, n_rows, MAX_FILES, "lines", "Shorten it")
 
     cells = read_cells(path, request.table.encoding, request.table.decimal, check_shape)
-    if is_list(cells):
+    if not request.vectors and is_list(cells):
         return read_list(cells, request)
 
     from eigenfaces.datasets.pixel_rows import read_pixel_rows
@@ -180,6 +194,8 @@ def _narrow(faces: FaceSet, request: Request) -> FaceSet:
     if request.people is not None:
         people = choose_people(sorted(faces.people, key=natural_key), request.people, faces.source)
         faces = faces.select(np.isin(faces.labels, people))
+    if request.finder or request.size:
+        faces.check_are_images("--detect" if request.finder else "--size")
     if request.finder:
         from eigenfaces._linalg.parallel import do_each
         from eigenfaces.photos.cropping import CROP_SIZE, as_arrays, crops_in

@@ -7,13 +7,13 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from eigenfaces.arrays import Pixels, slices
-from eigenfaces.choices import Size
+from eigenfaces.arrays import as_grey, is_coloured
+from eigenfaces.choices import NO_SHAPE, Size
 from eigenfaces.datasets.advice import per_person_advice, shapes_for
 from eigenfaces.datasets.array_files import LABEL_KEYS, Variables, find_variable, read_variables
-from eigenfaces.datasets.depths import bits_used, depth_note, to_8_bits
 from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.labels import in_runs
+from eigenfaces.datasets.levels import as_held
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.datasets.request import BY_RUNS, Request
 from eigenfaces.errors import DataError, NoLabelsError, first_few
@@ -21,8 +21,7 @@ from eigenfaces.errors import DataError, NoLabelsError, first_few
 Array = NDArray[Any]
 Layout = Literal["matlab", "numpy", "table"]  # A table always has an image on each row.
 
-_IMAGE_KEYS = ("images", "fea", "faces", "x", "data")
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+_IMAGE_KEYS = ("images", "fea", "faces", "x", "data", "features", "embeddings")
 
 
 class Labelling(NamedTuple):
@@ -32,6 +31,13 @@ class Labelling(NamedTuple):
 
 def read_matrices(path: Path, request: Request) -> FaceSet:
     variables = read_variables(path)
+    if not request.shape and str(variables.get("shape")) == NO_SHAPE:
+        request = request._replace(vectors=True)
+    if request.vectors:  # There may be only one.
+        variables = {
+            key: (np.atleast_2d if key.lower() in _IMAGE_KEYS else np.atleast_1d)(each)
+            for key, each in variables.items()
+        }
     key = _find_images(variables, path)
     array = variables[key]
     label_key = _find_labels(variables, array, path)
@@ -43,7 +49,7 @@ def read_matrices(path: Path, request: Request) -> FaceSet:
         )
     sides = [variables.get(find_variable(variables, [k], path) or "") for k in ("width", "height")]
     width, height = (int(side) if side is not None and side.size == 1 else 0 for side in sides)
-    if request.shape is None and width and height:
+    if not (request.shape or request.vectors) and width and height:
         request = request._replace(shape=(width, height))
     layout: Layout = "matlab" if path.suffix.lower() == ".mat" else "numpy"
     has_custom = array.ndim == 2 and (layout == "numpy" or key.lower() == "fea")
@@ -53,6 +59,8 @@ def read_matrices(path: Path, request: Request) -> FaceSet:
             "Save it with an image on each row, under the name fea."
         )
     labelling = None
+    if request.vectors and has_custom and not label_key:
+        layout = "table"
     if label_key:
         labelling = Labelling(_as_text(variables[label_key], path), f"the array {label_key}")
     return faces_from_array(array, labelling, request, str(path), layout)
@@ -65,18 +73,18 @@ def faces_from_array(
     if layout != "table":
         array = _images_first(array, labels, request, layout, source)
     check_set_size(source, len(array), array[0].size)
-    images, notes = _grey_levels(array, source)
-    if images.ndim == 4:
-        images = np.array([np.rint(image @ _LUMA) for image in images], np.uint8)
-    elif images.ndim == 2:
-        images = _unflatten(images, request.shape, layout, source)
+    if array.ndim == 2 and not (request.vectors or _can_only_be_vectors(array, request)):
+        array = _unflatten(array, request.shape, layout, source)
+    images, has_color = as_held(array, source, in_place=True), array.ndim == 4
+    if has_color and not request.color:
+        has_color = any(map(is_coloured, images))
+        images = np.array([as_grey(image) for image in images])
 
     labelling = labelling or Labelling(
         in_runs(len(images), request.per_person or 1, source), BY_RUNS
     )
-    names = np.array([f"image {number}" for number in range(1, len(images) + 1)])
-    reading = Reading(labelling.found_by, notes=notes)
-    return FaceSet(images, np.array(labelling.labels), names, source, reading)
+    reading = Reading(labelling.found_by, made_grey=has_color and not request.color)
+    return FaceSet(images, labelling.labels, None, source, reading)
 
 
 def _find_images(variables: Variables, path: Path) -> str:
@@ -156,6 +164,11 @@ def _images_first(
     if not fitting:
         raise DataError(f"The {shape} array in {source} does not fit {fault}")
 
+    if request.vectors and len({each.shape for each in fitting}) > 1:
+        raise DataError(
+            f"The vectors in {source} may be the rows or the columns of its {shape} array. "
+            "Save it with a vector on each row, under the name fea."
+        )
     if request.shape:
         fitting = [each for each in fitting if _has_size(each, request.shape)] or fitting[:1]
     else:
@@ -182,11 +195,16 @@ def _is_strip(images: Array) -> bool:
     return bool(max(images.shape[1:3]) > 1.5 * min(images.shape[1:3]))
 
 
+def _can_only_be_vectors(rows: Array, request: Request) -> bool:
+    """Whole numbers of a length that no face has are more often pixels with a stray column."""
+    return not (request.shape or shapes_for(rows.shape[1]) or (rows[0] == np.rint(rows[0])).all())
+
+
 def _has_size(images: Array, size: Size) -> bool:
     return images.shape[1:3] in (size[::-1], (math.prod(size),))
 
 
-def _unflatten(rows: Pixels, size: Size | None, layout: Layout, source: str) -> Pixels:
+def _unflatten(rows: Array, size: Size | None, layout: Layout, source: str) -> Array:
     n_pixels = rows.shape[1]
     width, height = size or (math.isqrt(n_pixels),) * 2
     if width * height != n_pixels:
@@ -196,46 +214,10 @@ def _unflatten(rows: Pixels, size: Size | None, layout: Layout, source: str) -> 
             if offers
             else "No --shape of a face has that many. Check that it holds nothing but pixels"
         )
-        raise DataError(f"Each image in {source} has {n_pixels} pixels. {remedy}.")
+        raise DataError(
+            f"Each image in {source} has {n_pixels} pixels. {remedy}. "
+            "If the rows are feature vectors, add --shape none."
+        )
     if layout == "matlab":  # It lays an image out column by column.
-        return np.ascontiguousarray(rows.reshape(-1, width, height).transpose(0, 2, 1))
+        return rows.reshape(-1, width, height).transpose(0, 2, 1)
     return rows.reshape(-1, height, width)
-
-
-def _grey_levels(array: Array, source: str) -> tuple[Pixels, tuple[str, ...]]:
-    """Bring whole numbers of up to 16 bits, or others that run to 1, 255 or 65535, to 0..255."""
-    if array.dtype == np.uint8:
-        return np.array(array, order="C"), ()
-    low, high = float(array.min()), float(array.max())
-    parts = [array[some] for some in slices(len(array), 2**20 // array[0].size)]
-    are_whole = array.dtype.kind != "f" or all((part == np.rint(part)).all() for part in parts)
-    if are_whole and low >= 0 and 1 < high < 2**16:
-        bits = 8 if high < 256 else max(bits_used(part.astype(np.uint16)) for part in parts)
-        grey_levels = np.concatenate([to_8_bits(part, bits) for part in parts])
-        return np.ascontiguousarray(grey_levels), () if bits in (8, 16) else (
-            depth_note(source, bits),
-        )
-
-    # FaceSet holds 8 bits, and rounding to those would change the results.
-    lengths = np.concatenate(
-        [np.square(part, dtype=float).reshape(len(part), -1).sum(axis=1) for part in parts]
-    )
-    if low >= 0 and np.allclose(lengths, 1, atol=1e-3):
-        raise DataError(
-            f"The images in {source} are scaled to unit length, so they are not grey levels, and "
-            "rounding them to 8 bits would change the results. Give the grey levels themselves."
-        )
-    white = next((white for white in (1, 255, 65535) if high <= white * 1.001), math.nan)
-    if not (low >= 0 and high >= white / 4):
-        raise DataError(
-            f"The values in {source} run from {low:g} to {high:g}, so they are not grey levels. "
-            "Scale them to 0..255 or 0..1."
-        )
-    grey_levels, error = np.empty(array.shape, np.uint8), 0.0
-    for index, values in enumerate(array):
-        scaled = np.minimum(values * (255 / white), 255)
-        grey_levels[index] = np.rint(scaled)
-        error = max(error, float(np.abs(grey_levels[index] - scaled).max()))
-    return grey_levels, (
-        f"The values of {source}, from 0 to {white}, are rounded to 8 bits.",
-    ) if error > 0.01 else ()

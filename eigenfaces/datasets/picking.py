@@ -91,13 +91,15 @@ def _not_images(tree: Tree, names: list[str]) -> dict[str, str]:
 def _is_same_picture(tree: Tree, best: str, other: str) -> bool:
     """Whether two files of one name differ by no more than saving or shrinking would explain."""
     try:
-        ones, others = (read_pages(tree.file(name), tree.path(name))[0] for name in (best, other))
+        ones, others = (
+            read_pages(tree.file(name), tree.path(name)).images for name in (best, other)
+        )
     except DataError:  # Both are kept, and the bad one is reported with any other strays.
         return False
     if len(ones) != len(others):
         return False
     if suffix_of(other) not in LOSSY_SUFFIXES and ones[0].shape == others[0].shape:
-        return bool(np.abs(ones[0].astype(int) - others[0]).max() <= 2)
+        return bool(np.abs(ones[0].astype(float) - others[0]).max() <= 2)
     height, width = min(ones[0].shape, others[0].shape)
     small = max(1, width // 4), max(1, height // 4)
     one, another = (fit_to_size(pages[0], small).astype(float) for pages in (ones, others))

@@ -18,10 +18,11 @@ from eigenfaces.errors import DataError, NoLabelsError
 
 def read_pixel_rows(cells: Cells, request: Request) -> FaceSet:
     cells = _with_a_cell_for_each_pixel(cells)
-    if max(map(len, cells.rows.values()), default=0) < FEWEST_PIXELS:
+    if max(map(len, cells.rows.values()), default=0) < FEWEST_PIXELS and not request.vectors:
         raise DataError(
             f"{cells.source} is not a list of images, nor rows of pixels. Write each line like "
-            "s1/1.pgm;Alice, or name a folder, ZIP, .mat or .npz."
+            "s1/1.pgm;Alice, or name a folder, ZIP, .mat or .npz. "
+            "For feature vectors, add --shape none."
         )
     table = table_of(cells, request.table)
     label = request.label_column and table.find_column(request.label_column, "--label-column")
@@ -31,8 +32,7 @@ def read_pixel_rows(cells: Cells, request: Request) -> FaceSet:
     labelling = None if index is None else Labelling(table.labels(index), table.describe(index))
     pixels = table.numbers([at for at in table.data_columns if at != index])
     faces = faces_from_array(pixels, labelling, request, cells.source, "table")
-    reading = faces.reading._replace(notes=(*table.remarks, *faces.reading.notes))
-    return replace(faces, reading=reading)
+    return replace(faces, reading=faces.reading._replace(notes=tuple(table.remarks)))
 
 
 def _with_a_cell_for_each_pixel(cells: Cells) -> Cells:
@@ -57,11 +57,14 @@ def _label_index(table: Table, request: Request) -> int | None:
     columns = table.columns
     headed = [at for at in indices if re.fullmatch(f"{CLASS_HEADING}|name|y", columns[at].heading)]
     found = headed or [at for at in (indices[0], indices[-1]) if columns[at].is_text]
+    whole = [at for at in indices if columns[at].is_whole]
+    if not found and len(indices) > 2 and whole in (indices[:1], indices[-1:]):  # among fractions
+        found = whole
     n_pixels = math.prod(request.shape) if request.shape else math.isqrt(len(indices)) ** 2
-    if not found and len(indices) == n_pixels and request.per_person:
+    if not found and (len(indices) == n_pixels or request.vectors) and request.per_person:
         return None
     is_unstated = not (request.shape or request.per_person) and len(indices) != n_pixels
-    if not found and (
+    if not (found or request.vectors) and (
         len(indices) == n_pixels + 1 or (is_unstated and shapes_for(len(indices) - 1))
     ):
         # A pixel at either end is like its neighbour, and the label is not.

@@ -41,3 +41,5 @@ class Request(NamedTuple):
     label_column: str | None = None
     table: TableOptions = TableOptions()
     finder: object = None  # of faces in whole photos
+    color: bool = False
+    vectors: bool = False  # whether the rows are no images

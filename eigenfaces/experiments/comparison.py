@@ -30,6 +30,7 @@ STANDARD = (
     "lbp+none+chi2",
     "accurate",
 )
+_FOR_IMAGES = ("2dpca", "lbp+none+chi2", "accurate")
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ def compare(
     experiment = plan_experiment(faces, test_faces, split, repeats, seed, corrupt)
     has_two_each = min(each.trains.sum() for each in experiment.splits) > len(faces.people)
     standard = [name for name in STANDARD if has_two_each or name != "fisherfaces"]
+    standard = [name for name in standard if faces.are_images or name not in _FOR_IMAGES]
     runs = variants(recognisers, shared, standard)
     for run in runs:  # A slip in the last name is reported before the first is run.
         experiment.resolve(run.keywords)

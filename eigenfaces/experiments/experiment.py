@@ -13,6 +13,7 @@ from eigenfaces.choices import DEFAULT_SPLIT, Corruption, SplitRule, parse_corru
 from eigenfaces.datasets.names import natural_key, portable, spelled_as
 from eigenfaces.dims import Dims
 from eigenfaces.errors import DataError, UsageError, first_few
+from eigenfaces.estimator import Layout
 from eigenfaces.experiments.shortcuts import do_fits, fitter_for
 from eigenfaces.experiments.splits import Split, given_splits, make_splits
 from eigenfaces.recipe import Keywords, resolve
@@ -76,7 +77,7 @@ class Experiment(NamedTuple):
         """Return the chain that the keywords ask for. With a model, only the dims are open."""
         if self.fitted:
             return self.fitted.chain.at(Dims.of(keywords.get("dims"), keywords.get("energy")))
-        return resolve(keywords, self.faces.images.shape[1:], self.seed)
+        return resolve(keywords, Layout.of(self.faces.images[self.splits[0].train[0]]), self.seed)
 
     def run(
         self, chain: Chain, score: Callable[[Split, Fit, Samples], Result]
@@ -175,11 +176,7 @@ def _agreed(params: Sequence[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:
-    if test_faces.size != faces.size:
-        raise DataError(
-            f"The images of {faces.source} are {faces.width}x{faces.height}, but those of "
-            f"{test_faces.source} are {test_faces.width}x{test_faces.height}. Fit both with --size."
-        )
+    test_faces.check_is_like(faces, "Fit both with --size.")
     labels = spelled_as(faces.people, test_faces.labels.tolist())
     if set(labels).isdisjoint(faces.people):
         strangers = sorted(set(labels), key=natural_key)

@@ -46,7 +46,7 @@ class Gabor(Features):
 
     @property
     def step_(self) -> int:
-        return self._step_for(self.image_shape_)
+        return self._step_for(self.image_shape_[:2])
 
     def _step_for(self, shape: tuple[int, ...]) -> int:
         return self.step or (8 if min(shape) >= 64 else 4)

@@ -50,7 +50,7 @@ class LBP(Features):
 
     @property
     def radius_(self) -> int:
-        return self._radius_for(*self.image_shape_)
+        return self._radius_for(*self.image_shape_[:2])
 
     def _radius_for(self, height: int, width: int) -> int:
         return self.radius or max(1, round(float(height * width) ** 0.5 / 50))

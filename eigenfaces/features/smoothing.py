@@ -22,6 +22,9 @@ def log_levels(images: NDArray[Any], least_blur: float) -> Floats:
     _, height, width = images.shape
     blur = max(0.4 * (height * width) ** 0.5 / SIDE, least_blur)
     levels = smooth(images.astype(np.float32), working_shape(height, width), blur)
+    # A logarithm needs values from zero up, and the small constant below needs them above 1.
+    levels -= levels.min(axis=(1, 2), keepdims=True).clip(max=0)
+    levels /= levels.max(axis=(1, 2), keepdims=True).clip(1e-30, 1)
     return np.asarray(np.log(levels / (levels.mean(axis=(1, 2), keepdims=True) + 1e-3) + 0.1))
 
 

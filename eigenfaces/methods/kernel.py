@@ -83,10 +83,13 @@ class KernelKL(Projection):
         self.degree = degree
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        self.fit_transform(X, y)
+        self._fit(X, y)
         return self
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None, **more: Any) -> Floats:
+        return self._fit(X, y)
+
+    def _fit(self, X: ArrayLike, y: ArrayLike | None) -> Floats:
         self.samples_ = self._rows(X, fitting=True)
         n_samples, n_features = self.samples_.shape
         check_choice("--kernel", self.kernel, KERNELS)
@@ -182,7 +185,7 @@ class KernelFisher(Discriminant, KernelKL):
         self.degree = degree
         self.pca = pca
 
-    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None, **more: Any) -> Floats:
+    def _fit(self, X: ArrayLike, y: ArrayLike | None) -> Floats:
         rows = self._rows(X, fitting=True)
         people = self._classes(y, len(rows))[1]
         first = KernelKL(

@@ -9,6 +9,7 @@ import numpy as np
 
 from eigenfaces._linalg.eigen import fix_signs
 from eigenfaces._linalg.products import project
+from eigenfaces.errors import UsageError
 from eigenfaces.estimator import Layout, check_number
 from eigenfaces.kl import KL, Projection
 from eigenfaces.methods.fisher import class_means, whitening
@@ -69,6 +70,11 @@ class RobustWhitening(Projection):
         self.cell = cell
 
     def configured(self, given: Layout) -> tuple[Self, Layout]:
+        if not given.has_mirror:
+            raise UsageError(
+                f"--method robust also learns from mirror images, and {given.source} have none. "
+                "Use another method."
+            )
         return self._told(cell=given.cell), Layout(self.title, signed=True)
 
     def training_copies(self, images: NDArray[Any]) -> list[NDArray[Any]]:

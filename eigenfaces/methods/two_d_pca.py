@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import prod
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -67,9 +68,9 @@ class TwoDPCA(Projection):
         if not given.is_image:
             raise UsageError(
                 f"2DPCA works on the lines of an image, and {given.source} have none. "
-                "Use --features pixels or equalized."
+                "Use images, with --features pixels or equalized."
             )
-        height, width = given.grid
+        height, width = given.grid[0], prod(given.grid[1:])  # A line holds its colours too.
         made = Layout(self.title, block=height, signed=True, correlated=True)
         return self._told(width=width), made
 

@@ -9,9 +9,11 @@ from eigenfaces.datasets.faces import FaceSet, copies_between
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.datasets.photos import trimming_remark
 from eigenfaces.errors import DataError, UsageError, first_few
+from eigenfaces.model.identification import Threshold
 from eigenfaces.model.model import Model
 
 _LEAST_FITTED = 0.75  # the share of the images, and of the people, that the basis must come from
+_MOST_LOST = 0.05  # the share of known faces that keeping the basis may cost
 
 
 def enroll(model: Model, name: str, photos: FaceSet) -> Model:
@@ -47,9 +49,12 @@ def enroll(model: Model, name: str, photos: FaceSet) -> Model:
     enrolled = np.concatenate([model.enrolled, np.ones(len(new), bool)])
     fitted = np.concatenate([model.fitted, np.zeros(len(new), bool)])
     larger = replace(model, gallery=gallery, enrolled=enrolled, fitted=fitted)
-    if _has_outgrown_its_basis(larger):
-        return _fitted_again(larger)
-    return _with_points(larger, np.concatenate([model.projections, projections[is_new]]))
+    if not _has_outgrown_its_basis(larger):
+        kept = _with_points(larger, np.concatenate([model.projections, projections[is_new]]))
+        # A kernel's basis puts everyone that it has not seen in one place, strangers too.
+        if _rejected(kept) <= _rejected(model) + _MOST_LOST:
+            return kept
+    return _fitted_again(larger)
 
 
 def remove_person(model: Model, name: str) -> Model:
@@ -82,6 +87,10 @@ def _has_outgrown_its_basis(model: Model) -> bool:
     people = model.gallery.person_numbers
     shares = model.fitted.mean(), len(set(people[model.fitted].tolist())) / (people.max() + 1)
     return bool(min(shares) < _LEAST_FITTED)
+
+
+def _rejected(model: Model) -> float:
+    return Threshold.of(model, model.false_accept).turned_away or 0.0
 
 
 def _fitted_again(model: Model) -> Model:

@@ -31,7 +31,7 @@ class FaceCheck(NamedTuple):
         used = np.concatenate(
             [sample_of(each, gallery.person_numbers, _MOST_IMAGES) for each in groups]
         )
-        images, people = gallery.images[used], gallery.person_numbers[used]
+        images, people = gallery.picture(gallery.images[used]), gallery.person_numbers[used]
         rows = _thumbnails(images)
         ratios: list[float] = []
         for fold in range(_FOLDS):
@@ -65,7 +65,7 @@ class FaceCheck(NamedTuple):
 
 def _thumbnails(images: Pixels) -> Pixels:
     # Stacked, they take one call. A box filter mixes no image's lines with the next one's.
-    stack = Image.fromarray(images.reshape(-1, images.shape[2]))
+    stack = Image.fromarray(images.reshape(-1, *images.shape[2:])).convert("L")
     small = stack.resize((_SIDE, _SIDE * len(images)), Image.Resampling.BOX)
     return np.asarray(small).reshape(len(images), _SIDE**2)
 

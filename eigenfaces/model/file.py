@@ -20,6 +20,7 @@ from eigenfaces.datasets.limits import MAX_SET_PIXELS
 from eigenfaces.datasets.names import portable
 from eigenfaces.dims import Dims
 from eigenfaces.errors import DataError, EigenfacesError, explaining, stand_in
+from eigenfaces.estimator import Layout
 from eigenfaces.files import write_files
 from eigenfaces.model.face_check import FaceCheck
 from eigenfaces.model.model import Model
@@ -28,7 +29,7 @@ from eigenfaces.recipe import OPTION_DEFAULTS, OPTIONS, name_of, resolve
 from eigenfaces.spectrum import Spectrum
 
 FORMAT_VERSION = 4
-MAX_UNPACKED_BYTES = 6 * MAX_SET_PIXELS  # The gallery at one byte a pixel, a full basis at four.
+MAX_UNPACKED_BYTES = 13 * MAX_SET_PIXELS  # The gallery at 8 bytes a value, and a full basis at 4.
 
 _VERSION_KEY = "eigenfaces_format"
 
@@ -47,6 +48,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
         for name, value in step.get_params().items()
         if name not in ("n_components", "energy", "solver")  # The arrays show what came of these.
     }
+    face_check = model.face_check._asdict() if model.face_check else {}
     arrays: dict[str, Any] = {
         _VERSION_KEY: FORMAT_VERSION,
         **{role: name_of(role, step) for role, step in steps.items()},
@@ -64,7 +66,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "projections": model.projections,
         "spread": model.fit.nearest().scale_,
         "images": gallery.images,
-        "labels": gallery.labels.astype(str),
+        "labels": gallery.labels,
         "names": gallery.names,
         "source": gallery.source,
         "resized": gallery.reading.resized,
@@ -76,7 +78,7 @@ def write_model(model: Model, file: BinaryIO) -> None:
         "energy_asked": max(dims.shares, default=0.0),
         "false_accept": model.false_accept,
         **model.thresholds._asdict(),
-        **{f"face_{key}": value for key, value in model.face_check._asdict().items()},
+        **{f"face_{key}": value for key, value in face_check.items()},
     }
     if "basis" in arrays:
         arrays["basis"] = arrays["basis"].astype(np.float32)
@@ -169,13 +171,15 @@ def _assemble(values: dict[str, Any]) -> Model:
     model = Model(fit, values["split"], gallery, *masks, None, values["false_accept"], threshold)
 
     # Using the model once shows whether its arrays fit, whatever its method.
-    face_check = FaceCheck(*(values[f"face_{key}"] for key in FaceCheck._fields))
-    face_check.are_faces(one_face)
+    face_check = None
+    if gallery.are_images:
+        face_check = FaceCheck(*(values[f"face_{key}"] for key in FaceCheck._fields))
+        face_check.are_faces(gallery.picture(one_face))
     width = fit.method.transform(fit.chain.features.transform(one_face)).shape[1]
     checks = (
         fit.points.shape[1:] == values["spread"].shape == (width,),
         all(mask.shape == (len(gallery),) and mask.dtype == bool for mask in masks),
-        gallery.labels.dtype.kind == "U",
+        values["labels"].dtype.kind == "U",
         len(model.eigenvalues) == model.dims,
         fit.method.skip >= 0,
         width % model.dims == 0,
@@ -201,7 +205,7 @@ def _fit(values: dict[str, Any], gallery: FaceSet) -> Fit:
     parameters = json.loads(values["parameters"]).items()
     keywords["set"] = {key: value for key, value in parameters if key.split(".")[1] not in OPTIONS}
     asked = Dims.of(values["dims_asked"] or None, values["energy_asked"] or None)
-    chain = resolve(keywords, gallery.images.shape[1:]).at(asked)
+    chain = resolve(keywords, Layout.of(gallery.images[0])).at(asked)
 
     features = chain.features.clone()
     n_features = features.fit_transform(gallery.images[:1]).shape[1]

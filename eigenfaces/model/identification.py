@@ -8,10 +8,10 @@ import numpy as np
 
 from eigenfaces.arrays import Floats, slices
 from eigenfaces.choices import check_one_threshold, parse_false_accept, parse_threshold
-from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.faces import FaceSet, are_copies
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import UsageError
-from eigenfaces.model.model import Model
+from eigenfaces.model.model import Model, as_floats
 from eigenfaces.progress import track
 
 Verdict = Literal["match", "unknown", "not-a-face"]
@@ -98,10 +98,11 @@ def identify(
     # A gallery image always matches itself, though a saved basis is rounded.
     rounding = 1e-6 * float(nearest.distances(model.projections[:1]).mean())
 
+    model.check_size(photos)
     results = []
     for some in track(slices(len(photos), _PHOTOS_AT_ONCE), "Identifying"):
         batch = photos.select(some)
-        probes = model.project(batch)
+        probes = as_floats(fit.project(batch.images))
         distances = nearest.distances(probes)
         to_people = nearest.by_class(distances)
         if nearest is fit.classifier:  # Only the images that are near enough may vote.
@@ -119,6 +120,8 @@ def identify(
             (scores if rule.false_accept else found) <= rule.limit,
             model.are_faces(batch),
         )
+        if not rule.limit:  # Only copies match. In too few dims, others lie at no distance too.
+            matches = are_copies(model.gallery, batch)
         for row, name in enumerate(batch.names.tolist()):
             candidates = _candidates(distances[row], images[row], labels, top)
             verdict: Verdict = "match" if matches[row] else "unknown"

@@ -9,7 +9,7 @@ import numpy as np
 
 from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
 from eigenfaces.dims import Dims
-from eigenfaces.errors import DataError, UsageError
+from eigenfaces.errors import UsageError
 from eigenfaces.experiments.tuning import tuned_fit
 from eigenfaces.model.face_check import FaceCheck
 from eigenfaces.model.thresholds import Thresholds, calibrate
@@ -31,9 +31,7 @@ class Model:
     gallery: FaceSet
     enrolled: Mask  # the gallery images that were added after training
     fitted: Mask  # those that the basis comes from
-    calibration: tuple[Thresholds, FaceCheck] | None = (
-        None  # A model that is only drawn needs none.
-    )
+    calibration: tuple[Thresholds, FaceCheck | None] | None = None  # None, if it is only drawn
     false_accept: float = DEFAULT_FALSE_ACCEPT
     threshold: float | None = None  # a distance that is set by hand, in place of false_accept
 
@@ -45,7 +43,8 @@ class Model:
 
     def calibrated(self) -> Model:
         thresholds = calibrate(self.fit, self.gallery, self.fitted)
-        return replace(self, calibration=(thresholds, FaceCheck.fit(self.gallery, self.enrolled)))
+        face_check = FaceCheck.fit(self.gallery, self.enrolled) if self.gallery.are_images else None
+        return replace(self, calibration=(thresholds, face_check))
 
     @property
     def thresholds(self) -> Thresholds:
@@ -53,7 +52,7 @@ class Model:
         return self.calibration[0]
 
     @property
-    def face_check(self) -> FaceCheck:
+    def face_check(self) -> FaceCheck | None:
         assert self.calibration
         return self.calibration[1]
 
@@ -63,7 +62,7 @@ class Model:
 
     @property
     def projections(self) -> Floats:
-        return _as_floats(self.fit.points)
+        return as_floats(self.fit.points)
 
     @property
     def components(self) -> range:
@@ -112,26 +111,24 @@ class Model:
         )
 
     def are_faces(self, photos: FaceSet) -> Mask:
-        """What a face finder has found needs no second test."""
-        if photos.reading.detected:
+        """What a face finder has found needs no second test, and a feature vector can have none."""
+        if photos.reading.detected or not self.face_check:
             return ~photos.faceless
-        return self.face_check.are_faces(photos.images)
+        return self.face_check.are_faces(self.gallery.picture(photos.images))
 
     def project(self, faces: FaceSet) -> Floats:
         """Return the faces' coordinates on the kept components."""
         self.check_size(faces)
-        return _as_floats(self.fit.project(faces.images)) if faces else self.projections[:0]
+        return as_floats(self.fit.project(faces.images)) if faces else self.projections[:0]
 
     def check_size(self, faces: FaceSet) -> None:
-        gallery = self.gallery
-        if faces.size != gallery.size:
-            raise DataError(
-                f"The model was trained on {gallery.width}x{gallery.height} images from "
-                f"{gallery.source}, but those of {faces.source} are {faces.width}x{faces.height}. "
-                f"Name its data with --data. Or add --detect for whole photos, or "
-                f"--size {gallery.width}x{gallery.height} for cropped faces."
-            )
+        size = "{}x{}".format(*self.gallery.size)
+        faces.check_is_like(
+            self.gallery,
+            "Name the model's data with --data. Or add --detect for whole photos, or "
+            f"--size {size} for cropped faces.",
+        )
 
 
-def _as_floats(points: Samples) -> Floats:
+def as_floats(points: Samples) -> Floats:
     return np.asarray(points, np.result_type(points, np.float32))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Pixels, as_levels, slices
+from eigenfaces.arrays import Floats, Pixels, slices
 from eigenfaces.choices import Counts, Energy
-from eigenfaces.datasets.faces import FaceSet, copies_between
+from eigenfaces.datasets.faces import FaceSet, are_copies
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.dims import ten_steps_to
 from eigenfaces.errors import UsageError
@@ -18,9 +18,9 @@ from eigenfaces.model.model import Model
 @dataclass(frozen=True, eq=False)
 class Reconstruction:
     file: str
-    original: Pixels  # (height, width)
+    original: Pixels  # as a picture
     dims: list[int]
-    images: Pixels  # (len(dims), height, width), rounded and clipped for viewing
+    images: Pixels  # one for each of the dims, rounded and clipped for viewing
     squared_errors: Floats  # |original - rebuilt|², before that rounding
     trained_on: bool
 
@@ -46,10 +46,11 @@ class ErrorCurve(NamedTuple):
 def can_rebuild(model: Model) -> bool:
     features = model.fit.chain.features
     is_plain = isinstance(features, PixelFeatures) and not features.normalize
-    return is_plain and model.fit.method.has_principal_axes
+    return model.gallery.are_images and is_plain and model.fit.method.has_principal_axes
 
 
 def check_can_rebuild(model: Model) -> None:
+    model.gallery.check_are_images("A reconstruction")
     if not can_rebuild(model):
         raise UsageError(
             "Only eigenfaces of pixels add up to an image again. Leave out --features, "
@@ -70,21 +71,20 @@ def reconstruct(
     sweep = model.choose_dims(dims, energy)
     check_set_size("The strip", len(faces) * len(sweep), len(model.mean))
 
-    is_trained = np.zeros(len(faces), bool)
-    for known, copies in copies_between(model.gallery.rows, faces.rows):
-        is_trained[copies] = model.fitted[known].any()
-
-    results = []
+    is_trained = are_copies(model.gallery.select(model.fitted), faces)
+    results, picture = [], model.gallery.picture
     for name, image, weights, trained_on in zip(
         faces.names.tolist(), faces.images, model.project(faces), is_trained.tolist(), strict=True
     ):
         rebuilt, images, errors = model.mean.copy(), [], []
         for start, stop in zip([0, *sweep], sweep, strict=False):
             rebuilt += weights[start:stop] @ model.basis[start:stop]
-            images.append(as_levels(rebuilt, image.dtype).reshape(image.shape))
+            images.append(picture(rebuilt).reshape(image.shape))
             errors.append(np.square(image.ravel() - rebuilt).sum())
         results.append(
-            Reconstruction(name, image, sweep, np.array(images), np.array(errors), trained_on)
+            Reconstruction(
+                name, picture(image), sweep, np.array(images), np.array(errors), trained_on
+            )
         )
     return results
 

@@ -33,8 +33,9 @@ def basis_files(model: Model, count: int, mark: str) -> dict[str, Writer]:
 
 def basis_tiles(model: Model, count: int) -> list[Tile]:
     """Return the mean face, then a picture of each of the first components."""
-    mean = model.gallery.images[model.fitted].mean(axis=0)
-    tiles = [Tile(np.rint(mean).astype(np.uint8), say("mean"))]
+    model.gallery.check_are_images("A picture of the basis")
+    mean = model.gallery.images[model.fitted].mean(axis=0, dtype=float)
+    tiles = [Tile(model.gallery.picture(mean), say("mean"))]
     spectrum = model.fit.method.spectrum_
     for index, axis in enumerate(_as_images(model, min(count, model.dims), mean)):
         share = f" ({energy_share(model.eigenvalues[index] / spectrum.total)})" if spectrum else ""
@@ -53,7 +54,9 @@ def _as_images(model: Model, count: int, mean: Floats) -> Floats:
     if model.fit.method.keeps_all:
         return np.empty(0)
     if model.fit.chain.layout.block > 1:  # The part of the mean face that lies along each axis.
-        return np.array([np.outer(mean @ axis, axis) for axis in model.basis[:count]])
+        return np.array(
+            [np.outer(mean.reshape(len(mean), -1) @ axis, axis) for axis in model.basis[:count]]
+        )
     if has_image_axes(model):
         return model.basis[:count]
     # The axis is no image, so show how the pixels vary with it. For eigenfaces that is the axis.

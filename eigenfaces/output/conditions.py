@@ -29,8 +29,9 @@ def dataset_record(faces: FaceSet) -> dict[str, object]:
         "source": faces.source,
         "people": len(faces.people),
         "images": len(faces),
-        "width": faces.width,
-        "height": faces.height,
+        "width": faces.width if faces.are_images else None,
+        "height": faces.height if faces.are_images else None,
+        **({} if faces.images.ndim == 3 else {"features": faces.rows.shape[1]}),
     }
 
 
@@ -41,7 +42,11 @@ def dataset_text(faces: FaceSet) -> str:
         [
             say(BUILT_IN) if faces.source == BUILT_IN else faces.source,
             *([] if is_unlabelled else [counted(n_people, "person", "people")]),
-            say("{images} of {size}", images=counted(len(faces), "image"), size=size),
+            say("{images} of {size}", images=counted(len(faces), "image"), size=size)
+            if faces.are_images
+            else say("{n} feature vectors of {size} values", n=len(faces), size=faces.width),
+            *([say("in colour")] if faces.has_color else []),
+            *([say("colour made grey")] if faces.reading.made_grey else []),
         ]
     )
 
@@ -236,6 +241,9 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
         lines["Dims"] = listed([chosen, *median], "; ")
     elif any(score.dims_differ for score in evaluation.scores):
         lines["Dims"] = say("where the splits keep different numbers of dims, the median is shown")
+    features = evaluation.steps["features"]
+    if experiment.faces.has_color and not getattr(features, "are_images", True):
+        lines["Colour"] = say("only pixels keep it, and other features see grey levels")
     if any(step.is_tuned for step in evaluation.steps.values()):
         lines["Note"] = say(_TUNING_NOTE)
     return lines

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from functools import partial
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from PIL.Image import Image
 
+from eigenfaces.choices import NO_SHAPE
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.names import folded
 from eigenfaces.errors import DataError, first_few
@@ -77,13 +78,16 @@ _MAX_MAT_BYTES = 2**31
 
 def image_files(faces: FaceSet, suffix: str) -> dict[str, Writer]:
     """Return writers for s1/1.pgm and so on, each person's images numbered in their order."""
+    faces.check_are_images("A folder of pictures")
+    image_format = "PPM" if suffix == "pgm" else "PNG"
+    suffix = "ppm" if suffix == "pgm" and faces.has_color else suffix
     counts: Counter[str] = Counter()
     files: dict[str, Writer] = {}
     folders = _folder_names(faces.people)
-    for person, image in zip(faces.labels.tolist(), faces.images, strict=True):
+    for person, image in zip(faces.labels.tolist(), faces.picture(faces.images), strict=True):
         counts[person] += 1
         files[f"{folders[person]}/{counts[person]}.{suffix}"] = partial(
-            write_image, image, image_format="PPM" if suffix == "pgm" else "PNG"
+            write_image, image, image_format=image_format
         )
     return files
 
@@ -102,32 +106,43 @@ def _folder_names(people: list[str]) -> dict[str, str]:
 
 
 def write_npz(faces: FaceSet, file: BinaryIO) -> None:
-    np.savez(file, images=faces.images, labels=faces.labels)
+    more: dict[str, Any] = {} if faces.are_images else {"shape": NO_SHAPE}
+    np.savez(file, images=faces.images, labels=faces.labels, **more)
 
 
 def write_mat(faces: FaceSet, file: BinaryIO) -> None:
-    """Write `fea` and `gnd` so that reshape(fea(i, :), height, width) is image i."""
+    """Write `fea` and `gnd` so that reshape(fea(i, :), height, width) is image i.
+
+    Colour goes in `images`, of which images(:, :, :, i) is image i.
+    """
     from scipy.io import savemat
 
     if 8 * faces.images.size >= _MAX_MAT_BYTES:
         raise DataError(f"{faces.source} is too large for a .mat file. Export it as .npz.")
     # Doubles, because MATLAB's arithmetic on uint8 clips without a word.
-    variables = {
-        "fea": faces.images.transpose(0, 2, 1).reshape(len(faces), -1).astype(float),
+    values = faces.images.astype(float)
+    variables: dict[str, Any] = {
         "gnd": faces.person_numbers + 1.0,
         "labels": np.array([printable(label) for label in faces.labels.tolist()], object),
-        "width": np.array(faces.width, float),
-        "height": np.array(faces.height, float),
     }
+    if faces.has_color:
+        variables["images"] = np.moveaxis(values, 0, -1)
+    else:
+        variables["fea"] = values.reshape(len(faces), -1, order="F")
+    size = {"width": float(faces.width), "height": float(faces.height)}
+    variables |= size if faces.are_images else {"shape": NO_SHAPE}
     savemat(file, variables, oned_as="column")  # type: ignore[arg-type]
 
 
 def dataset_sheet(faces: FaceSet) -> Image:
     """Draw a strip of each person's first images."""
+    faces.check_are_images("A sheet")
     strips = []
     for person in faces.people[:MOST_STRIPS]:
         images = faces.images[faces.labels == person]
         more = f" (first {TILES_ACROSS} of {len(images)})" if len(images) > TILES_ACROSS else ""
-        strips.append(Strip([Tile(image) for image in images[:TILES_ACROSS]], person + more))
+        strips.append(
+            Strip([Tile(faces.picture(image)) for image in images[:TILES_ACROSS]], person + more)
+        )
     longest = max(len(strip.tiles) for strip in strips)
     return draw_sheet(strips, 56, across=max(1, round((1.5 * len(strips) / longest) ** 0.5)))

@@ -10,7 +10,8 @@ from typing import IO, BinaryIO
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from eigenfaces.datasets.images import opened_image, read_pages, upright
+from eigenfaces.datasets.images import read_pages
+from eigenfaces.datasets.levels import as_picture, levels_of
 from eigenfaces.datasets.loading import open_tree
 from eigenfaces.files import Writer
 from eigenfaces.model.identification import Identification
@@ -69,7 +70,5 @@ def _read(path: str, page: int) -> Image.Image:
 
 
 def _in_colour(file: str | IO[bytes], name: str, page: int) -> Image.Image:
-    with opened_image(file, name) as image:
-        if not page and image.mode in ("RGB", "RGBA", "P", "CMYK"):
-            return Image.fromarray(upright(np.asarray(image.convert("RGB")), image))
-    return Image.fromarray(read_pages(file, name)[0][max(page - 1, 0)]).convert("RGB")
+    photo = read_pages(file, name, color=True).images[max(page - 1, 0)]
+    return Image.fromarray(as_picture(photo, levels_of(photo)))

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from eigenfaces.arrays import Floats
+from eigenfaces.choices import NO_THRESHOLD
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.files import Writer
@@ -98,6 +99,11 @@ def enrolment_printout(before: Model, after: Model, person: str, path: Path) -> 
     refitted = after.fit.method is not before.fit.method
     if refitted:
         lines.append(f"The basis was fitted again to all of them, and has {after.dims} dims.")
+        if after.threshold is not None and after.threshold < NO_THRESHOLD:
+            lines.append(
+                "That changes the distances, so check your --threshold, or give identify "
+                "--false-accept in its place."
+            )
     record = {
         "model": str(path),
         "person": person,

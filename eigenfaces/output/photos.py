@@ -106,12 +106,13 @@ def identification_sheet(
     results: Sequence[Identification], photos: FaceSet, gallery: FaceSet
 ) -> Image:
     """Draw each photo beside the nearest image of each candidate."""
-    strips = []
+    gallery.check_are_images("A sheet")
+    strips, picture = [], gallery.picture
     for result, photo in zip(results[:MOST_STRIPS], photos.images, strict=False):
         candidates = result.candidates[: TILES_ACROSS - 1]
-        matches = [Tile(gallery.images[each.image], each.person) for each in candidates]
+        matches = [Tile(picture(gallery.images[each.image]), each.person) for each in candidates]
         name = "/".join(PurePath(result.file).parts[-2:])
-        strips.append(Strip([Tile(photo, result.verdict), *matches], name))
+        strips.append(Strip([Tile(picture(photo), result.verdict), *matches], name))
     return draw_sheet(
         strips, 160, across=max(1, round((1.5 * len(strips) / len(strips[0].tiles)) ** 0.5))
     )

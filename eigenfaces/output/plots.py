@@ -81,7 +81,8 @@ def trend_plot(experiment: Experiment, recognisers: Mapping[str, Sequence[Score]
         axes.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
     if corruption:
         axes.set_xlabel(CORRUPTIONS[corruption.kind][0].capitalize())
-        _sample_faces(axes, experiment)
+        if experiment.faces.are_images:
+            _sample_faces(axes, experiment)
     else:
         shares = "Share of each person's images that train"
         axes.set_xlabel(shares if places[0] < 1 else "Training images of each person")
@@ -258,9 +259,9 @@ def _spread(score: Score) -> str:
 
 def _sample_faces(axes: Axes, experiment: Experiment) -> None:
     """Show one test image above the plot, at up to eight of the levels."""
-    splits = experiment.splits[:: experiment.n_splits]
+    faces, splits = experiment.faces, experiment.splits[:: experiment.n_splits]
     shown = np.unique(np.linspace(0, len(splits) - 1, 8).round().astype(int))
     for place, split in enumerate(splits[index] for index in shown):
         tile = axes.inset_axes((place / len(shown), 1.1, 0.95 / len(shown), 0.26))
-        tile.imshow(experiment.faces.images[split.test[0]], cmap="gray", vmin=0, vmax=255)
+        tile.imshow(faces.picture(faces.images[split.test[0]]), cmap="gray", vmin=0, vmax=255)
         tile.set(xticks=[], yticks=[], xlabel=f"{split.level:g}")

@@ -64,6 +64,7 @@ def confusion_plot(analysis: Analysis) -> Figure:
 
 def mistakes_plot(analysis: Analysis) -> Figure:
     faces, mistakes = analysis.evaluation.experiment.faces, analysis.mistakes()
+    faces.check_are_images("A plot of the mistakes")
     shown = sorted(mistakes, key=lambda mistake: -mistake.times)[:_MOST_MISTAKES]
     across = max(1, min(5 if len(shown) <= 40 else 8, len(shown)))
     down = max(1, math.ceil(len(shown) / across))
@@ -80,7 +81,9 @@ def mistakes_plot(analysis: Analysis) -> Figure:
     for place, mistake in enumerate(shown, 1):
         axes = figure.add_subplot(down, across, place, frame_on=False, yticks=[])
         pair = [mistake.image, mistake.taken_for]
-        axes.imshow(np.hstack(list(faces.images[pair])), cmap="gray", vmin=0, vmax=255)
+        axes.imshow(
+            np.hstack(list(faces.picture(faces.images[pair]))), cmap="gray", vmin=0, vmax=255
+        )
         captions = [f"{faces.labels[pair[0]]}", f"as {faces.labels[pair[1]]}"]
         name_ticks(
             axes.xaxis, captions, places=[faces.width / 2, faces.width * 1.5], size=11, longest=12

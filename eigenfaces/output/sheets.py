@@ -1,4 +1,4 @@
-"""Contact sheets: strips of grey images, with titles and captions in any script."""
+"""Contact sheets: strips of images, with titles and captions in any script."""
 
 import math
 from collections.abc import Sequence
@@ -39,7 +39,7 @@ def wrapped(tiles: Sequence[Tile], per_strip: int, title: str = "") -> list[Stri
 
 def draw_sheet(strips: Sequence[Strip], tile_side: int = 112, across: int = 1) -> Image.Image:
     """Draw strips of images of one size, `across` of them side by side."""
-    height, width = strips[0].tiles[0].pixels.shape
+    height, width, *colours = strips[0].tiles[0].pixels.shape
     scale = tile_side / max(width, height)
     size = max(1, round(width * scale)), max(1, round(height * scale))
     has_captions = any(tile.caption for strip in strips for tile in strip.tiles)
@@ -51,7 +51,7 @@ def draw_sheet(strips: Sequence[Strip], tile_side: int = 112, across: int = 1) -
 
     across = min(across, len(strips))
     sheet_size = across * cell_width, math.ceil(len(strips) / across) * cell_height + _GAP
-    sheet = Image.new("L", sheet_size, "white")
+    sheet = Image.new("RGB" if colours else "L", sheet_size, "white")
     draw = ImageDraw.Draw(sheet)
     for place, strip in enumerate(strips):
         left, top = place % across * cell_width + _GAP, place // across * cell_height + _GAP

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from PIL import Image
 
-from eigenfaces.arrays import Integers, Pixels, fit_to_size
+from eigenfaces.arrays import Integers, Pixels, Samples, as_grey, fit_to_size
 from eigenfaces.choices import Size
+from eigenfaces.datasets.levels import as_picture, levels_of
 from eigenfaces.errors import UsageError, explaining
 
 CROP_SIZE = 64, 80
@@ -33,14 +34,16 @@ class Crop(NamedTuple):
 
 
 def crops_in(
-    photo: Pixels, finder: Any, size: Size, every: bool = False, scale: float = 1
+    photo: Samples, finder: Any, size: Size, every: bool = False, scale: float = 1
 ) -> list[Crop]:
     """Return the largest face, or `every` one from the left. With none, the photo stands in."""
     if not callable(getattr(finder, "predict", None)):
         raise UsageError("A face finder needs a method predict(photo). Add it, or use detect=True.")
+    photo = as_picture(photo, levels_of(photo))
+    grey = as_grey(photo) if photo.ndim == 3 else photo
     with explaining(lambda error: f"{type(finder).__name__}.predict failed: {error}"):
         find = finder.predict if every else getattr(finder, "predict_large", finder.predict)
-        faces = sorted((Face(*map(float, each)) for each in find(photo)), key=lambda f: -f.width)
+        faces = sorted((Face(*map(float, each)) for each in find(grey)), key=lambda f: -f.width)
     if not faces:
         return [Crop(fit_to_size(photo, size), (0, 0, 0, 0), 0)]
     image = Image.fromarray(photo)

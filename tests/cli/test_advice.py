@@ -71,10 +71,9 @@ def test_a_stray_among_numbered_files(cli, tiny, save_images):
     assert follow(cli, "--exclude", "inspect", "--data", "faces", "--per-person", 7)["images"] == 21
 
 
-def test_a_stuck_pixel_does_not_black_out_a_set(cli, tiny, save_images):
-    images = tiny.images.astype(np.uint16) * 4
-    images[3, 0, 0] = 65535
-    save_images(images, [name.replace("pgm", "png") for name in tiny.names])
+def test_a_file_of_floats_is_not_mixed_with_bytes(cli, tiny, save_images):
+    images = [tiny.images[0] / np.float32(255), *tiny.images[1:]]
+    save_images(images, [name.replace("pgm", "tif") for name in tiny.names])
     assert follow(cli, "--exclude", "inspect", "--data", "faces")["images"] == 20
 
 

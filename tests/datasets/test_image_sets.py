@@ -222,7 +222,7 @@ def test_a_preview_is_no_page(tiny):
 
 @pytest.mark.parametrize("bits", [8, 10, 12, 14, 16])
 @pytest.mark.parametrize("is_colour", [False, True])
-def test_one_white_serves_a_whole_set(tiny, same_set, bits, is_colour):
+def test_16_bit_files_go_on_0_to_255_and_lose_nothing(tiny, bits, is_colour):
     tiny.images[3] //= 5
     for image, name in zip(tiny.images, tiny.names, strict=True):
         path = Path("faces", name).with_suffix(".tif")
@@ -230,8 +230,9 @@ def test_one_white_serves_a_whole_set(tiny, same_set, bits, is_colour):
         values = np.rint(image / 255 * (2**bits - 1)).astype(np.uint16)
         tifffile.imwrite(path, np.dstack([values] * 3) if is_colour else values)
     faces = load_faces("faces")
-    same_set(faces, tiny)
-    assert bits == 16 or f"{bits}-bit" in faces.reading.notes[0]
+    saved = np.rint(tiny.images / 255 * (2**bits - 1))
+    assert np.abs(faces.images * 257.0 - saved).max() < 0.01
+    assert faces.images.dtype == (np.uint8 if bits == 16 else np.float32)
 
 
 def test_min_images(cli, tiny_folder):

@@ -24,7 +24,7 @@ def encoded(image, picture_format, **settings):
 
 def read(content):
     Path("face").write_bytes(content)
-    [greys], _ = read_pages("face", "face")
+    [greys] = read_pages("face", "face").images
     return greys
 
 
@@ -47,11 +47,11 @@ def test_lossless_formats_give_the_same_greys(picture_format, mode):
         b"P2\r\n16 20\r\n255\r\n" + " ".join(map(str, GREYS.ravel())).encode() + b"\r\n",
         b"P5 16 20 65535\n" + (GREYS.astype(np.uint16) * 257).astype(">u2").tobytes(),
         b"P5 16 20 1020\n" + (GREYS.astype(np.uint16) * 4).astype(">u2").tobytes(),
+        encoded(Image.fromarray(GREYS.astype(np.float32)), "TIFF"),
         encoded(Image.fromarray(GREYS.astype(np.uint16) * 257), "PNG"),
         encoded(Image.fromarray(GREYS.astype(np.uint16) * 257), "TIFF"),
-        encoded(Image.fromarray(GREYS.astype(np.uint16)), "PNG"),
     ],
-    ids=["comment", "plain", "16-bit PGM", "10-bit PGM", "16-bit PNG", "16-bit TIFF", "8 in 16"],
+    ids=["comment", "plain", "16-bit PGM", "10-bit PGM", "floats", "16-bit PNG", "16-bit TIFF"],
 )
 def test_other_spellings_and_depths(content):
     assert_array_equal(read(content), GREYS)
@@ -121,6 +121,6 @@ def test_colours_that_pillow_does_not_make_grey_by_itself(orl):
     Image.fromarray(face).convert("RGB").convert("LAB").save("lab/1.tif")
     settings = {"dtype": "uint16", "reversible": "YES", "quality": 100, "photometric": "RGB"}
     with gdal(), rasterio.open("deep/1.jp2", "w", None, 92, 112, 3, **settings) as file:
-        file.write(np.array([face.astype(np.uint16) * 4] * 3))
+        file.write(np.array([face.astype(np.uint16) * 256] * 3))
     for folder in "lab", "deep":
         assert np.abs(load_faces(folder, per_person=1).images[0] - face.astype(int)).max() <= 1

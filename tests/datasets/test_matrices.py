@@ -22,9 +22,8 @@ def column_major(images):
         lambda images: column_major(images).T / 255,
         lambda images: np.moveaxis(images, 0, 2).astype(float),
         lambda images: np.stack([np.moveaxis(images, 0, 2)] * 3, axis=2),
-        lambda images: column_major(images) * 16.0,
     ],
-    ids=["rows", "columns, 0..1", "pages", "colour", "12 bits"],
+    ids=["rows", "columns, 0..1", "pages", "colour"],
 )
 def test_mat(tiny, same_set, arrange):
     savemat("faces.mat", {"fea": arrange(tiny.images), "gnd": NUMBERS[:, None]})
@@ -38,7 +37,7 @@ def test_mat(tiny, same_set, arrange):
     [
         lambda images: images,
         lambda images: images.reshape(21, 80).T.astype(int),
-        lambda images: images[..., None] * np.uint16(257),
+        lambda images: images[..., None].astype(np.uint16),
         lambda images: np.stack([images] * 3, axis=-1),
     ],
     ids=["images", "columns", "16 bits", "colour"],
@@ -66,12 +65,9 @@ def test_a_square_number_of_pixels_is_a_square_image(tiny):
         ({"images": np.ones((49, 196), int)}, "rows or the columns.*--shape"),
         ({"images": np.ones((21, 64), int), "labels": NUMBERS[1:]}, "20 labels"),
         ({"images": np.ones((21, 64), int), "labels": NUMBERS / 3}, "whole number"),
-        ({"images": np.full((21, 64), -1.0), "labels": NUMBERS}, "not grey levels"),
-        ({"images": np.full((21, 64), 0.03), "labels": NUMBERS}, "not grey levels"),
-        ({"images": np.eye(21, 64) * 0.6 + np.eye(21, 64, 1) * 0.8}, "unit length"),
         ({"images": np.ones((14, 14, 21), int)}, "--shape 21x14 for 14 .* --shape 14x14 for 21"),
         ({"images": np.ones((14, 14, 14), int)}, "either end"),
-        ({"images": np.full((21, 64), np.nan), "labels": NUMBERS}, "not grey levels"),
+        ({"images": np.full((21, 64), np.nan), "labels": NUMBERS}, "image 1 has nan"),
         ({"a": np.ones((21, 64)), "b": np.ones((21, 64))}, "which array"),
         ({"images": np.ones((21, 64)), "labels": NUMBERS.astype(object)}, "pickled"),
     ],

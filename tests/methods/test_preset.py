@@ -61,5 +61,5 @@ def test_hard_cases_on_orl(orl, protocol, least):
 def test_options_beside_the_preset(tiny):
     assert evaluate(tiny, preset="accurate", dims=100).best.dims == 24
     assert evaluate(tiny, preset="accurate", method="rlda").steps["classifier"].metric == "cosine"
-    with pytest.raises(UsageError, match="needs maps"):
+    with pytest.raises(UsageError, match="needs grey maps"):
         evaluate(tiny, metric="elastic")

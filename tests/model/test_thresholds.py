@@ -123,3 +123,19 @@ def test_a_stored_model_gets_its_threshold_from_its_gallery(faces):
     assert ef.identify(ef.load_model("old.npz"), faces) == ef.identify(
         ef.load_model("new.npz"), faces
     )
+
+
+@pytest.mark.parametrize("n_people", [2, 10])
+def test_a_distance_that_tells_nobody_apart_matches_only_copies(faces, n_people):
+    model = ef.train(faces.select(n_people > PEOPLE), metric="cosine", dims=1)
+    assert ef.count_errors(model, faces.select(n_people <= PEOPLE)).false_accepts == 0
+    assert ef.count_errors(model, model.gallery).false_rejects == 0
+
+
+@pytest.mark.parametrize("method", ["kernel", "kernel-fisher"])
+def test_one_more_person_does_not_shut_the_others_out(faces, method):
+    before = ef.train(faces.select(PEOPLE < 15), method=method)
+    after = ef.enroll(before, "s16", faces.select((PEOPLE == 15) & (PLACES < 5)))
+    known = faces.select((PEOPLE < 15) & (PLACES >= 5))
+    rejected = [ef.count_errors(model, known).false_rejects for model in (before, after)]
+    assert rejected[1] <= rejected[0] + 8

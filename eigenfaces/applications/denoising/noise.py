@@ -50,7 +50,9 @@ def without_outliers(signals: Floats, missing: Mask) -> tuple[Floats, Mask]:
         if gaps.all():
             continue
         distances = np.where(gaps, 0, np.abs(signal - np.median(signal[~gaps])))
-        n_usual = len(signal) * 9 // 10 - 1
+        # One value that stands for all the gaps may be far more common than stray ones are.
+        n_farthest = int((distances == distances.max()).sum())
+        n_usual = min(len(signal) * 9 // 10, max(len(signal) - n_farthest, len(signal) // 2)) - 1
         largest = np.sort(np.partition(distances, n_usual)[n_usual:])
         below_a_gap = largest[:-1][(largest[1:] > _OUTLYING * largest[:-1]) & (largest[:-1] > 0)]
         if len(below_a_gap):

@@ -98,7 +98,10 @@ def method_parts(model: Model) -> Iterator[Part]:
     n_features = np.size(features.transform(model.gallery.images[:1].astype(float)))
     yield say(
         "The features are {features}, so each image becomes a vector x of {size:,} values. There "
-        "are N = {n} training images.",
+        "are N = {n} training images."
+        if model.gallery.are_images
+        else "Each image is given as a vector x of {size:,} values. "
+        "There are N = {n} training images.",
         size=n_features,
         features=step_text(features),
         n=n_images,

@@ -37,7 +37,7 @@ class Picture(NamedTuple):
 
     def sheet(self) -> Image.Image:
         assert isinstance(self.drawing, list)
-        height, width = self.drawing[0].tiles[0].pixels.shape
+        height, width = self.drawing[0].tiles[0].pixels.shape[:2]
         return draw_sheet(self.drawing, round(_TILE_HEIGHT * min(max(width / height, 1), 4)))
 
     def texts(self) -> list[str]:

@@ -41,6 +41,8 @@ def write_sections(names: Sequence[str], study: Study, sets: list[FaceSet]) -> S
 
 def reason_to_leave_out(name: str, study: Study) -> str | None:
     method, analysis = study.model.fit.method, study.analysis
+    if name in ("basis", "reconstructions") and not study.model.gallery.are_images:
+        return "feature vectors are no images"
     if name == "spectrum" and (method.keeps_all or not method.spectrum_):
         return "the method has no eigenvalues"
     if name == "projection" and (method.keeps_all or study.model.dims < 2):
@@ -100,7 +102,10 @@ def _summary(study: Study) -> Iterator[Part]:
 def _data(sets: list[FaceSet], study: Study) -> Iterator[Part]:
     yield conditions.heading(study.evaluation, sets)
     faces, people = sets[0], sets[0].people
-    tiles = [Tile(faces.images[np.argmax(faces.labels == p)], p) for p in people[:_MOST_PEOPLE]]
+    if not faces.are_images:
+        return
+    firsts = {person: np.argmax(faces.labels == person) for person in people[:_MOST_PEOPLE]}
+    tiles = [Tile(faces.picture(faces.images[first]), person) for person, first in firsts.items()]
     caption = (
         "The first image of each person."
         if len(tiles) == len(people)
@@ -184,14 +189,21 @@ def _reconstructions(study: Study) -> Iterator[Part]:
 
 
 def _answers(study: Study) -> Iterator[Part]:
+    numbers = scores.mistakes(study.analysis)
+    yield _at_dims(study) + numbers.summary
+    yield from _pictures_of_answers(study) if study.model.gallery.are_images else ()
+    yield numbers.table
+
+
+def _pictures_of_answers(study: Study) -> Iterator[Part]:
     analysis, experiment = study.analysis, study.evaluation.experiment
     faces, tests, trains = experiment.faces, analysis.tests, experiment.splits[0].trains
-    numbers = scores.mistakes(analysis)
-    yield _at_dims(study) + numbers.summary
 
     def side_by_side(caption: str, *images: int) -> Tile:
         names = {"person": faces.labels[images[0]], "answer": faces.labels[images[1]]}
-        return Tile(np.hstack(list(faces.images[list(images)])), say(caption, **names))
+        return Tile(
+            np.hstack(list(faces.picture(faces.images[list(images)]))), say(caption, **names)
+        )
 
     right = np.flatnonzero(analysis.right)
     firsts = np.unique(faces.person_numbers[tests.images[right]], return_index=True)[1]
@@ -221,7 +233,6 @@ def _answers(study: Study) -> Iterator[Part]:
                 total=len(wrong),
             )
         yield Picture("wrong-answers", wrapped(tiles, 3), caption)
-    yield numbers.table
 
 
 def _score(name: str, study: Study) -> Iterator[Part]:
