@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile, UnidentifiedImageError
 
-from eigenfaces.arrays import Pixels, Samples, as_grey, fit_to_size, is_coloured
+from eigenfaces.arrays import Pixels, as_grey, fit_to_size, is_coloured
 from eigenfaces.choices import Size
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS, check_set_size
 from eigenfaces.datasets.names import suffix_of
@@ -203,7 +203,7 @@ def _bytes(page: Image.Image, mode: str) -> Pixels:
     return np.frombuffer(page.tobytes(), np.uint8).reshape(shape)
 
 
-def _deep_values(image: ImageFile.ImageFile, name: str, has_white: bool) -> Samples:
+def _deep_values(image: ImageFile.ImageFile, name: str, has_white: bool) -> NDArray[Any]:
     values = np.asarray(image) if image.mode.startswith(("I", "F")) else _deep_colours(image, name)
     if not np.isfinite(values).all():
         raise DataError(f"{name} has pixels that are NaN or infinite. Correct them.")
