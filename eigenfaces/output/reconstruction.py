@@ -22,7 +22,8 @@ def reconstruction_printout(results: Sequence[Reconstruction], curve: ErrorCurve
             for dims, squared, mse, rms in steps
         ]
         rows = [
-            [str(n), f"{total:,.0f}", f"{mse:.2f}", f"{rms:.2f}"] for n, total, mse, rms in steps
+            [str(n), error_text(total, 0), error_text(mse), error_text(rms)]
+            for n, total, mse, rms in steps
         ]
         table = Table(["dims", "squared error", "MSE", "RMS, in grey levels"], rows)
         paragraphs.append([_title(result), table])
@@ -39,7 +40,9 @@ def error_table(curve: ErrorCurve, sweep: Sequence[int]) -> Table:
     rows = []
     for dims in sweep:
         errors = zip(headings, _at(curve, dims), strict=True)
-        rows.append({"dims": str(dims)} | {key: f"{e:.2f}" for key, e in errors if e is not None})
+        rows.append(
+            {"dims": str(dims)} | {key: error_text(e) for key, e in errors if e is not None}
+        )
     return Table.of(rows)
 
 
@@ -47,10 +50,16 @@ def rebuilt_strips(results: Sequence[Reconstruction], across: int) -> list[Strip
     strips = []
     for result in results:
         steps = zip(result.images, result.dims, result.rms_errors, strict=True)
-        tiles = [Tile(image, f"{dims} ({rms:.2f})") for image, dims, rms in steps]
+        tiles = [Tile(image, f"{dims} ({error_text(rms)})") for image, dims, rms in steps]
         title = say("{face}: dims (RMS error)", face=_title(result))
         strips += wrapped([Tile(result.original, say("original")), *tiles], across, title)
     return strips
+
+
+def error_text(error: float, decimals: int = 2) -> str:
+    """Rows of unit length have errors that fixed decimals would show as zero."""
+    is_small = 1e-8 < error < 10 ** (1 - decimals)
+    return f"{error:.2g}" if is_small else f"{error:{'' if decimals else ','}.{decimals}f}"
 
 
 def _at(curve: ErrorCurve, dims: int) -> list[float | None]:

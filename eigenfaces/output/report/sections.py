@@ -11,7 +11,7 @@ from eigenfaces.model.study import FEWEST_PEOPLE, Study
 from eigenfaces.output import conditions, plots, score_plots, scores
 from eigenfaces.output.basis import basis_tiles, has_image_axes
 from eigenfaces.output.evaluation import sweep_table
-from eigenfaces.output.reconstruction import error_table, rebuilt_strips
+from eigenfaces.output.reconstruction import error_table, error_text, rebuilt_strips
 from eigenfaces.output.report.formulas import method_parts
 from eigenfaces.output.report.html import Part, Picture, Sections
 from eigenfaces.output.sheets import Tile, wrapped
@@ -82,11 +82,11 @@ def _summary(study: Study) -> Iterator[Part]:
         dims = study.rebuilt[0].dims[-1]
         split = evaluation.experiment.splits[0]
         point = say(
-            "Rebuilt from {dims}, a pixel has a mean squared error of {train:.2f} in the training "
-            "set, and of {test:.2f} in the test set ({images}).",
+            "Rebuilt from {dims}, a pixel has a mean squared error of {train} in the training "
+            "set, and of {test} in the test set ({images}).",
             dims=_dims(dims),
-            train=study.errors.train[dims - 1],
-            test=study.errors.test[dims - 1],
+            train=error_text(study.errors.train[dims - 1]),
+            test=error_text(study.errors.test[dims - 1]),
             images=counted(len(split.test), "image"),
         )
         points.append(point + _of_first_split(study))
