@@ -45,6 +45,13 @@ def as_grey(colours: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(grey + 0.5 if colours.dtype == np.uint8 else grey, colours.dtype)
 
 
+def with_channels(image: NDArray[Any], color: bool) -> NDArray[Any]:
+    """Return one image in three channels, or in grey."""
+    if color == (image.ndim == 3):
+        return image
+    return np.dstack([image] * 3) if color else as_grey(image)
+
+
 def is_coloured(image: NDArray[Any]) -> bool:
     """A grey picture is often stored in three equal channels."""
     return image.ndim == 3 and bool((image[..., :3] != image[..., :1]).any())

@@ -73,6 +73,8 @@ REPORT_SECTIONS = {
     "roc": "Verification",
     "open-set": "Open-set identification",
 }
+FORMATS = ("table", "csv", "json", "markdown", "latex")
+LANGUAGES = ("en", "zh")
 KERNELS = ("rbf", "poly", "linear")
 AUTO = "auto"
 NO_SHAPE = "none"  # of rows that are no images

@@ -5,9 +5,19 @@ from contextlib import contextmanager, suppress
 from os import PathLike
 from typing import IO
 
+from eigenfaces.keywords import with_keywords
+
 
 class EigenfacesError(Exception):
     """Base of every error that this package raises on purpose."""
+
+    @property
+    def message(self) -> str:
+        """As the command line gives it. `str()` names keywords in place of options."""
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return with_keywords(self.message)
 
 
 class DataError(EigenfacesError, ValueError):
@@ -46,7 +56,7 @@ def naming(source: object) -> Iterator[None]:
     try:
         yield
     except DataError as error:
-        raise DataError(f"{source}: {error}") from error
+        raise DataError(f"{source}: {error.message}") from error
 
 
 @contextmanager

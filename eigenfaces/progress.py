@@ -1,15 +1,17 @@
-"""Lets long loops report progress without printing; the command line supplies the display."""
+"""Lets long loops report progress in a notebook, or wherever the command line says."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import Context, ContextVar
 from typing import Any, TypeVar
 
+from eigenfaces.notebook import with_progress
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Display = Callable[[Sequence[Any], str], Iterable[Any]]
 
-display: ContextVar[Display] = ContextVar("display", default=lambda items, label: items)
+display: ContextVar[Display] = ContextVar("display", default=with_progress)
 
 
 def track(items: Sequence[Item], label: str) -> Iterable[Item]:
@@ -26,4 +28,6 @@ def step(label: str) -> Iterator[None]:
 
 def quietly(work: Callable[[Item], Result], item: Item) -> Result:
     """Do one item's work without bars for its parts."""
-    return Context().run(work, item)
+    context = Context()
+    context.run(display.set, lambda items, label: items)
+    return context.run(work, item)

@@ -26,7 +26,7 @@ def test_dims(text, dims):
     ["", "0", "-3", "ten", "9..1", "1..", "1...5", "1-5", "1..9:0", "4.5", "1 2", "1..9" * 9],
 )
 def test_malformed_dims_are_refused(text):
-    with pytest.raises(UsageError, match="--dims"):
+    with pytest.raises(UsageError, match="dims"):
         parse_dims(text)
 
 
@@ -64,7 +64,7 @@ def test_energy():
 
 @pytest.mark.parametrize("text", ["", "0", "95", "0,95", "nan", "much", "-0.5", "%"])
 def test_malformed_energy_is_refused(text):
-    with pytest.raises(UsageError, match="--energy"):
+    with pytest.raises(UsageError, match="energy"):
         parse_energy(text)
 
 
@@ -95,5 +95,5 @@ def test_split():
     ],
 )
 def test_malformed_split_is_refused(text):
-    with pytest.raises(UsageError, match="--split"):
+    with pytest.raises(UsageError, match="split"):
         parse_split(text)

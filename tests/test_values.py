@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
@@ -209,3 +210,42 @@ def test_vectors_are_compared_and_reported_without_pictures(cli, kinds):
     assert len(cli.json("compare", "--data", "all.npz")["results"]) == 5
     assert "basis is left out" in cli("report", "--data", "all.npz", "--lang", "zh").err
     assert "67 维特征向量" in Path("report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("kind", ["fractions", "vectors"])
+@pytest.mark.parametrize("times", [4, 1 / 4.2])
+def test_a_test_set_on_another_scale_is_refused(kinds, kind, times):
+    faces = kinds[kind]
+    with pytest.raises(ef.DataError, match="Scale both alike"):
+        ef.evaluate(faces, ef.FaceSet(faces.images * times, faces.labels))
+
+
+def test_a_folder_of_8_and_12_bits_is_refused(cli, grey, save_images):
+    images = [*grey.images[:50], *grey.images[50:].astype(np.uint16) * 16]
+    save_images(images, [name.replace("pgm", "png") for name in grey.names])
+    assert "at one depth" in cli.refuses("evaluate", "--data", "faces")
+
+
+def test_a_part_of_a_resized_set_is_on_its_scale(grey):
+    array = grey.images / 255
+    array[0, 0, :2] = -0.02, 1.03
+    results = ef.identify(ef.train(ef.FaceSet(array, grey.labels)), array[1])
+    assert results[0].distance < 1e-6
+
+
+def test_a_model_s_length_settles_how_vectors_are_read(kinds):
+    rows = kinds["vectors"].images.clip(min=0)[:, :64]
+    rows[:, 0] = 0
+    np.savez("all.npz", embeddings=rows, labels=kinds["vectors"].labels)
+    model = ef.train(ef.load_faces("all.npz"))
+    np.savetxt("rows.csv", rows[:3], delimiter=",")
+    np.savetxt("column.txt", rows[0])
+    np.savez("one.npz", embedding=rows[0])
+    results = ef.identify(model, ["rows.csv", "column.txt", "one.npz", rows[0]])
+    assert [each.distance < 1e-9 for each in results] == [True] * 6
+
+
+@pytest.mark.parametrize("missing", [None, np.nan, pd.NA])
+def test_a_missing_label_is_no_person(missing):
+    with pytest.raises(ef.DataError, match="missing"):
+        ef.FaceSet(np.ones((2, 3)), ["Ann", missing])

@@ -1,9 +1,14 @@
 """Vectors, matrices and spectra as text and as records."""
 
+from typing import Any, ClassVar
+
 import numpy as np
 
 from eigenfaces.arrays import Floats
+from eigenfaces.errors import first_few
+from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Table, energy_share
+from eigenfaces.result import Result
 from eigenfaces.spectrum import Spectrum
 
 
@@ -70,3 +75,30 @@ def _components(spectrum: Spectrum) -> list[list[float]]:
     """Return each eigenvalue, with the energy and the error of keeping it and all before it."""
     columns = spectrum.eigenvalues, spectrum.energies(), spectrum.truncation_errors()[1:]
     return list(np.column_stack(columns).tolist())
+
+
+class Spectral(Result):
+    """A result that has a `spectrum`, and may have `axes`."""
+
+    _plots: ClassVar = {
+        "spectrum": "output.plots:spectrum_plot",
+        "energy": "output.plots:energy_plot",
+    }
+
+    def printout(self, view: str | None = None) -> Printout:
+        self._view(view)
+        parts = self._parts()
+        return Printout(
+            [[spectrum_table(*parts)]], spectrum_records(*parts), spectrum_document(*parts)
+        )
+
+    def _parts(self: Any) -> tuple[Spectrum, Floats | None]:
+        return self.spectrum, getattr(self, "axes", None)
+
+    def _summary(self) -> str:
+        return f"eigenvalues {first_few(list(map(number, self._parts()[0].eigenvalues)))}"
+
+    def _glance(self) -> tuple[Printout, list[Any]]:
+        spectrum, axes = self._parts()
+        table = spectrum_table(spectrum, axes if axes is not None and len(axes) <= 12 else None)
+        return Printout([[table]], [], {}), [self.figure(None)]

@@ -65,7 +65,7 @@ def run(arguments: list[str]) -> int:
         message = " ".join(error.format_message().split())
         return _fail(f"{message} See `{command} --help`.", 2)
     except EigenfacesError as error:
-        return _fail(str(error), 2 if isinstance(error, UsageError) else 1)
+        return _fail(error.message, 2 if isinstance(error, UsageError) else 1)
     except MemoryError:
         return _fail("There is not enough memory. Use fewer or smaller images.", 1)
     except OSError as error:

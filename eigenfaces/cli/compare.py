@@ -5,10 +5,12 @@ from pathlib import Path
 import click
 
 from eigenfaces.cli import inputs, options, outputs
-from eigenfaces.files import Writer
+from eigenfaces.cli.help import Command
 
 
 @click.command(
+    cls=Command,
+    usual="data dims split repeats plot output",
     short_help="Compare several recognisers on the same splits.",
     epilog=options.examples(
         "compare --plot comparison.png",
@@ -55,7 +57,6 @@ def compare(
     outputs.plan_printout(output, "--plot")
 
     from eigenfaces.experiments import comparison
-    from eigenfaces.output.comparison import comparison_printout
 
     named = list(dict.fromkeys(recognisers))
     if not any(
@@ -73,12 +74,7 @@ def compare(
         curves=curves,
         **keywords,
     )
-    files: dict[Path, Writer] = {}
-    if plot:
-        from eigenfaces.output.comparison_plots import comparison_plot
-
-        files[plot] = outputs.plot_writer(comparison_plot(entries, best), plot)
-    outputs.deliver(comparison_printout(entries, sets, best, curves), output_format, output, files)
+    outputs.deliver(entries.printout(), output_format, output, outputs.plot_file(entries, plot))
 
 
 def _with_baseline(named: list[str], keywords: options.Keywords) -> list[str]:

@@ -9,17 +9,20 @@ import click
 
 from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, SCORES
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.help import Command
 from eigenfaces.errors import UsageError
-from eigenfaces.files import Writer
 
 if TYPE_CHECKING:
     from eigenfaces.chain import Chain
     from eigenfaces.experiments.experiment import Experiment
     from eigenfaces.model.model import Model
     from eigenfaces.output.formats import Printout
+    from eigenfaces.result import Result
 
 
 @click.command(
+    cls=Command,
+    usual="data dims split preset method plot output",
     short_help="Measure the recognition rate for each number of dimensions.",
     epilog=options.examples(
         "evaluate --dims 10..100 --plot rates.png",
@@ -69,33 +72,22 @@ def evaluate(
     outputs.plan_printout(output, "--plot")
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
     inputs.check_recogniser(keywords, model)
-    experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
+    experiment = inputs.read_experiment(data, test_path, protocol, model)
     experiment = experiment.corrupted(corrupt, protocol["seed"])
     chain = experiment.resolve(keywords)
 
-    files: dict[Path, Writer] = {}
+    result: Result
     if scores:
         from eigenfaces.experiments.analysis import analyze_experiment, with_open_set
-        from eigenfaces.output.scores import scores_printout
 
         inputs.note_largest_only(keywords)
         analysis = analyze_experiment(experiment, chain)
-        analysis = with_open_set(analysis) if scores == "open-set" else analysis
-        printout = scores_printout(scores, analysis, sets)
-        if plot:
-            from eigenfaces.output.score_plots import PLOTS
-
-            files[plot] = outputs.plot_writer(PLOTS[scores](analysis), plot)
+        result = with_open_set(analysis) if scores == "open-set" else analysis
     else:
         from eigenfaces.experiments.evaluation import sweep
-        from eigenfaces.output.evaluation import evaluation_printout
 
         result = sweep(experiment, chain)
-        printout = evaluation_printout(result, sets)
-        if plot:
-            from eigenfaces.output.plots import rate_plot
-
-            files[plot] = outputs.plot_writer(rate_plot(result), plot)
+    printout, files = result.printout(scores), outputs.plot_file(result, plot, scores)
     if experiment.strangers or (false_accept, threshold) != (None, None):
         printout = _with_errors(printout, experiment, chain, model, false_accept, threshold)
     outputs.deliver(printout, output_format, output, files)

@@ -6,11 +6,14 @@ import click
 
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.cli.help import Command
 from eigenfaces.errors import UsageError
 from eigenfaces.files import Writer
 
 
 @click.command(
+    cls=Command,
+    usual="model top detect sheet draw",
     short_help="Say who is in each photo.",
     epilog=options.examples(
         "identify --model model.npz photo.jpg",
@@ -61,7 +64,6 @@ def identify(
         guard().plan_folder(draw)
 
     from eigenfaces.model import identification
-    from eigenfaces.output.photos import identification_printout
 
     model = inputs.read_model(model_path)
     faces = inputs.read_photos(photos, model, detect, every=True)
@@ -78,9 +80,7 @@ def identify(
         from eigenfaces.output.sheets import MOST_STRIPS
 
         texts = [text for each in results for text in (each.file, each.nearest)]
-        files[sheet] = outputs.sheet_writer(
-            identification_sheet(results, faces, model.gallery), texts
-        )
+        files[sheet] = outputs.sheet_writer(identification_sheet(results), texts)
         if len(results) > MOST_STRIPS:
             outputs.note(f"The sheet shows the first {MOST_STRIPS} photos.")
     copies = {}
@@ -89,7 +89,4 @@ def identify(
 
         outputs.note_missing_font([each.nearest for each in results])
         copies = marked_files(results, faces.reading.files, draw, guard().mark)
-    printout = identification_printout(
-        results, identification.Threshold.of(model, false_accept, threshold)
-    )
-    outputs.deliver(printout, output_format, output, files | copies, draw)
+    outputs.deliver(results.printout(), output_format, output, files | copies, draw)

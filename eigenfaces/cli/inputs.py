@@ -46,8 +46,7 @@ def read_experiment(
     model: Model | None = None,
     *,
     must_test: bool = True,
-) -> tuple[Experiment, list[FaceSet]]:
-    """Return the experiment, and the sets that it is drawn from as they were read."""
+) -> Experiment:
     from eigenfaces.experiments.experiment import plan_experiment
 
     if model:
@@ -56,10 +55,10 @@ def read_experiment(
         if protocol["repeats"] not in (None, 1):
             raise UsageError("A model has one split. Leave out --repeats, or --model.")
         faces = read_faces_for(model, data, test_path)
-        return plan_for_model(model, faces), [faces]
+        return plan_for_model(model, faces)
     sets = read_sets(data, test_path, protocol)
     test_faces = sets[1] if test_path else None
-    return plan_experiment(sets[0], test_faces, **protocol, must_test=must_test), sets
+    return plan_experiment(sets[0], test_faces, **protocol, must_test=must_test)
 
 
 def fit_model_to_draw(
@@ -207,19 +206,12 @@ def expand(arguments: Sequence[str]) -> list[str]:
 def read_photos(
     arguments: Sequence[str], model: Model, detect: bool = False, *, every: bool = False
 ) -> FaceSet:
-    from eigenfaces.datasets.loading import ARRAY_SUFFIXES
-    from eigenfaces.datasets.photos import load_photos, load_rows, trimming_remark
+    from eigenfaces.datasets.photos import trimming_remark
 
     paths = expand(arguments)
     for path in paths:
         guard().protect(path)
-    gallery, detect = model.gallery, detect or model.gallery.reading.detected
-    if not gallery.are_images or all(path.lower().endswith(ARRAY_SUFFIXES) for path in paths):
-        photos = load_rows(paths, gallery, detect)
-    else:
-        photos = load_photos(
-            paths, gallery.size, detect=detect, every=every, color=gallery.has_color
-        )
+    photos = model.read(paths, detect, every)
     if photos.reading.trimmed:
         note(trimming_remark(photos))
     guard().protect_files(photos.reading.files)

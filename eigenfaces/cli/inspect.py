@@ -8,11 +8,14 @@ import click
 
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.cli.help import Command
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.files import Writer, identity, write_folder
 
 
 @click.command(
+    cls=Command,
+    usual="data sheet export people size",
     short_help="Show what --data is read as, or convert it.",
     epilog=options.examples(
         "inspect --data faces.zip --sheet faces.png",
@@ -78,7 +81,7 @@ def inspect(
     elif export:
         write = dataset.write_mat if suffix == ".mat" else dataset.write_npz
         files[export] = partial(write, faces)
-    outputs.deliver(dataset.dataset_printout(faces), output_format, output, files)
+    outputs.deliver(faces.printout(), output_format, output, files)
 
 
 def _check_new_folder(folder: Path) -> None:

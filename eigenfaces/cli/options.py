@@ -13,6 +13,7 @@ from eigenfaces.choices import (
     DEFAULT_FALSE_ACCEPT,
     DEFAULT_SPLIT,
     DEFAULT_STEPS,
+    FORMATS,
     KERNELS,
     METRICS,
     PRESETS,
@@ -312,7 +313,12 @@ def _recogniser(lists: bool) -> Decorator:
             metavar="SHARE",
             help="In place of --dims, keep this share of the energy: 0.95 or 0.8,0.9.",
         ),
-        named("--preset", PRESETS, "the textbook recogniser"),
+        option(
+            "--preset",
+            str.lower,
+            "NAME",
+            f"A whole recogniser: {', '.join(PRESETS)}.  [default: the textbook one]",
+        ),
         *(
             option(
                 f"--{role}",
@@ -367,7 +373,7 @@ saved_printout = output("FILE", "Also save the result: .csv, .json, .md, .tex or
 output_format = click.option(
     "--format",
     "output_format",
-    type=click.Choice(["table", "csv", "json", "markdown", "latex"], case_sensitive=False),
+    type=click.Choice(FORMATS, case_sensitive=False),
     default="table",
     show_default=True,
     help="How to print the result.",

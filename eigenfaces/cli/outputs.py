@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from eigenfaces.output.formats import Printout
+    from eigenfaces.result import Result
 
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 _FORMATS = {".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
@@ -89,8 +90,12 @@ def sheet_writer(sheet: Image, texts: list[str]) -> Writer:
     return partial(write_image, sheet, mark=guard().mark)
 
 
+def plot_file(result: Result, path: Path | None, view: str | None = None) -> dict[Path, Writer]:
+    return {path: plot_writer(result.plot(view), path)} if path else {}
+
+
 def plot_writer(figure: Figure, path: Path) -> Writer:
-    from eigenfaces.output.plots import texts_in, write_plot
+    from eigenfaces.output.canvas import texts_in, write_plot
 
     picture_format = path.suffix[1:].lower()
     if picture_format != "svg":

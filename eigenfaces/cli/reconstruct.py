@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from eigenfaces.cli import inputs, options, outputs
+from eigenfaces.cli.help import Command
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
@@ -16,6 +17,9 @@ if TYPE_CHECKING:
 
 
 @click.command(
+    cls=Command,
+    usual="data model dims plot output",
+    unlisted="repeats preset features normalize method classifier kernel metric neighbors set",
     short_help="Rebuild faces from more and more components.",
     epilog=options.examples(
         "reconstruct",
@@ -58,7 +62,7 @@ def reconstruct(
 
     from eigenfaces.datasets.faces import mask_of_images_in
     from eigenfaces.model import reconstruction
-    from eigenfaces.output.reconstruction import reconstruction_printout, reconstruction_sheet
+    from eigenfaces.output.reconstruction import reconstruction_sheet
 
     if model_path:
         model = inputs.read_model(model_path, protocol["split"], keywords)
@@ -75,14 +79,11 @@ def reconstruct(
     results = reconstruction.reconstruct(
         model, first.followed_by(*rest), dims=keywords["dims"], energy=keywords["energy"]
     )
-    curve = reconstruction.error_curve(model, unseen)
+    results.tests = unseen
     names = [result.file for result in results]
     files = {output: outputs.sheet_writer(reconstruction_sheet(results), names)}
-    if plot:
-        from eigenfaces.output.plots import error_plot
-
-        files[plot] = outputs.plot_writer(error_plot(curve), plot)
-    outputs.deliver(reconstruction_printout(results, curve), output_format, files=files)
+    files |= outputs.plot_file(results, plot, "errors")
+    outputs.deliver(results.printout(), output_format, files=files)
 
 
 def _read(photo: str, model: Model, unseen: FaceSet, detect: bool) -> FaceSet:

@@ -2,18 +2,20 @@
 
 import os
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from eigenfaces.choices import REPORT_SECTIONS, parse_sections
+from eigenfaces.choices import LANGUAGES, REPORT_SECTIONS, parse_sections
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.cli.help import Command
 from eigenfaces.files import Writer
 
 
 @click.command(
+    cls=Command,
+    usual="data dims title author discussion lang output",
     short_help="Write a lab report as one web page.",
     epilog=options.examples(
         'report --title "Lab 2: Eigenfaces" --author "Li Hua" --figures figures',
@@ -31,7 +33,7 @@ from eigenfaces.files import Writer
 @click.option("--author", metavar="TEXT", help="Your name, shown under the title.")
 @click.option(
     "--lang",
-    type=click.Choice(["en", "zh"], False),
+    type=click.Choice(LANGUAGES, False),
     default="en",
     show_default=True,
     help="The language of the report: English or Chinese.",
@@ -42,6 +44,7 @@ from eigenfaces.files import Writer
     metavar="NAMES",
     help=f"The sections to write, in your order: {', '.join(REPORT_SECTIONS)}.  [default: all]",
 )
+@options.path_option("--discussion", metavar="FILE", help="Your own text, for the last section.")
 @options.path_option("--figures", metavar="DIR", help="Also save each figure as a PNG file.")
 @options.output_format
 @options.output("FILE", "The page to write.  [default: report.html]")
@@ -56,6 +59,7 @@ def report(
     author: str | None,
     lang: str,
     sections: list[str] | None,
+    discussion: Path | None,
     figures: Path | None,
     output_format: str,
     output: Path | None,
@@ -68,41 +72,36 @@ def report(
     if figures:
         guard().plan_folder(figures)
 
-    from eigenfaces.model.study import study_of
-    from eigenfaces.output.evaluation import evaluation_printout
-    from eigenfaces.output.report import html
-    from eigenfaces.output.report.sections import reason_to_leave_out, write_sections
-    from eigenfaces.output.text import speaking
+    from eigenfaces.output.report import html, lab
 
     guard().signature += b"|" + html.SIGNATURE
+    guard().protect_files([discussion] if discussion else [])
+    text = lab.read_discussion(discussion) if discussion else ""
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
     inputs.check_recogniser(keywords, model)
-    experiment, sets = inputs.read_experiment(data, test_path, protocol, model)
+    experiment = inputs.read_experiment(data, test_path, protocol, model)
     experiment = experiment.corrupted(corrupt, protocol["seed"])
     guard().check_early(output)
-    names = sections or list(REPORT_SECTIONS)
-    study = study_of(experiment.portable(), experiment.resolve(keywords), model, names)
-    for name in names.copy():
-        if reason := reason_to_leave_out(name, study):
-            outputs.note(f"The section {name} is left out, because {reason}.")
-            names.remove(name)
-
-    paths = [data["path"], test_path, model_path, output, figures, protocol["split"]]
+    paths = [data["path"], test_path, model_path, output, figures, discussion, protocol["split"]]
     paths += [str(keywords[role]) for role in ("features", "method", "classifier")]
     arguments = [_portable(argument, paths) for argument in click.get_current_context().obj]
-    with speaking(lang):
-        written = write_sections(names, study, [each.portable() for each in sets])
-        page = html.page(title, author, lang, written, outputs.command_line(*arguments))
+    cover, command = (
+        lab.Cover(title, author, lang, sections, text),
+        outputs.command_line(*arguments),
+    )
+    page = lab.Report(experiment, experiment.resolve(keywords), model, cover, command)
+    for name, reason in page.left_out.items():
+        outputs.note(f"The section {name} is left out, because {reason}.")
 
     files: dict[Path, Writer] = {}
-    for picture in html.pictures_in(written) if figures else []:
+    for picture in page.pictures if figures else []:
         path = Path(str(figures), f"{picture.name}.png")
         if isinstance(picture.drawing, list):
             files[path] = outputs.sheet_writer(picture.sheet(), picture.texts())
         else:
             files[path] = outputs.plot_writer(picture.drawing, path)
-    files[output] = lambda file: file.write(page)
-    printout = evaluation_printout(replace(study.evaluation, experiment=experiment), sets)
+    files[output] = lambda file: file.write(page.html.encode())
+    printout = page.evaluation.printout()
     outputs.deliver(printout, output_format, None, files, figures, r"[a-z-]+\.png")
 
 

@@ -6,6 +6,7 @@ import click
 
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.cli.help import Command
 from eigenfaces.errors import UsageError
 
 _DEFAULT_COUNT = 16
@@ -13,6 +14,9 @@ _DEFAULT_COUNT = 16
 
 @click.command(
     "show-basis",
+    cls=Command,
+    usual="data model count method output",
+    unlisted="repeats test-data classifier metric neighbors",
     short_help="Draw the mean face, the eigenfaces and the spectrum.",
     epilog=options.examples("show-basis", "show-basis --model model.npz --count 40 -o pictures"),
 )

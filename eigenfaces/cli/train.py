@@ -8,10 +8,14 @@ import click
 from eigenfaces.choices import DEFAULT_FALSE_ACCEPT, check_one_threshold
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import MODEL_SIGNATURE, guard
+from eigenfaces.cli.help import Command
 from eigenfaces.files import Writer
 
 
 @click.command(
+    cls=Command,
+    usual="data split dims preset detect output",
+    unlisted="repeats",
     short_help="Build the basis and the gallery, and save them.",
     epilog=options.examples(
         "train",
@@ -63,7 +67,7 @@ def train(
     chain = inputs.check_recogniser(keywords)
     check_can_be_stored(chain)
     inputs.note_largest_only(keywords)
-    experiment, sets = inputs.read_experiment(data, test_path, protocol, must_test=False)
+    experiment = inputs.read_experiment(data, test_path, protocol, must_test=False)
     guard().check_early(output)
     chain = experiment.resolve(keywords)
     if export and "solver" in chain.method.get_params():  # It lists every eigenvalue.
@@ -76,11 +80,13 @@ def train(
     guard().write(files, export, MATRIX_FILES)
 
     commands: list[list[object]] = [["show-basis"], ["identify", "PHOTO"]]
+    commands = commands if model.gallery.are_images else [["identify", "VECTORS"]]
     if experiment.splits[0].tests.any():
         commands.insert(0, ["evaluate", *_data_options(data, test_path)])
     advice = [outputs.command_line(name, "--model", output, *rest) for name, *rest in commands]
     outputs.deliver(
-        training_printout(model, experiment, sets[0], [output, *matrices], advice), output_format
+        training_printout(model, experiment, experiment.sets[0], [output, *matrices], advice),
+        output_format,
     )
 
 

@@ -43,6 +43,7 @@ def find_variable(variables: Variables, names: Iterable[str], path: Path) -> str
 
 def _as_array(value: Any) -> Any:
     """A cell array's items need not be of one shape."""
+    value = value.toarray() if hasattr(value, "toarray") else value  # a sparse matrix
     return np.fromiter(value, object) if isinstance(value, list) else value
 
 

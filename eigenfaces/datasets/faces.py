@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,6 +15,8 @@ from eigenfaces.choices import Size
 from eigenfaces.datasets.levels import Levels, are_on_one_scale, as_held, as_picture, levels_of
 from eigenfaces.datasets.names import portable
 from eigenfaces.errors import DataError, UsageError
+from eigenfaces.output.text import counted
+from eigenfaces.result import Result
 
 BUILT_IN = "the built-in ORL"
 
@@ -32,8 +34,8 @@ class Reading(NamedTuple):
     notes: tuple[str, ...] = ()  # whatever else the user should know of it
 
 
-@dataclass(eq=False, init=False)
-class FaceSet:
+@dataclass(eq=False, init=False, repr=False)
+class FaceSet(Result):
     """Faces with their labels. Each person's images stand in the order that splits count in.
 
     Parameters
@@ -56,6 +58,9 @@ class FaceSet:
     # if no face was found, and the number of other faces of similar size.
     finds: Integers | None
 
+    _printout = "output.dataset:dataset_printout"
+    _plots: ClassVar = {"faces": "output.sheet_plots:faces_plot"}
+
     def __init__(
         self,
         images: ArrayLike,
@@ -67,8 +72,10 @@ class FaceSet:
     ) -> None:
         try:
             array = np.asarray(images)
+            array = np.array(array.tolist()) if array.dtype == object else array  # as from pandas
         except ValueError as error:
             raise UsageError("The images differ in size. Resize them all to one.") from error
+        array = array[..., 0] if array.shape[3:] == (1,) else array
         is_shaped = array.ndim > 1 and array.shape[3:] in ((), (3,)) and (array.size or reading)
         if not is_shaped or array.dtype.kind not in "buif":
             raise UsageError(
@@ -88,6 +95,20 @@ class FaceSet:
 
     def __len__(self) -> int:
         return len(self.images)
+
+    def _summary(self) -> str:
+        people = counted(len(self.people), "person", "people")
+        size = f"{self.width}x{self.height}" if self.are_images else f"{self.width} values"
+        count = counted(len(self), "image" if self.are_images else "vector")
+        return f"{self.source}, {people}, {count} of {size}{', in colour' * self.has_color}"
+
+    def _glance(self) -> tuple[None, list[Any]]:
+        return None, [self.figure(None)] if self.are_images and self else []
+
+    @property
+    def image_shape(self) -> tuple[int, ...]:
+        """What a row is reshaped to. `size` has the width first, and this has the height."""
+        return self.images.shape[1:]
 
     @property
     def are_images(self) -> bool:
@@ -166,8 +187,10 @@ class FaceSet:
                 f"Training was on {trained._kind} from {trained.source}, but {self.source} has "
                 f"{self._kind}. {remedy}"
             )
-        if self and self.are_images and not are_on_one_scale(self.levels, trained.levels):
-            ranges = ("{:.3g} to {:.3g}".format(*each.levels) for each in (trained, self))
+        if self and not are_on_one_scale(self.images, trained.images):
+            ranges = (
+                f"{each.images.min():.4g} to {each.images.max():.4g}" for each in (trained, self)
+            )
             raise DataError(
                 f"Training was on values from {next(ranges)} in {trained.source}, but those of "
                 f"{self.source} run from {next(ranges)}. Scale both alike, or train again."
@@ -223,9 +246,19 @@ class FaceSet:
         return whole if self.finds is None else self.finds
 
 
+def check_is_a_set(faces: object) -> None:
+    if not isinstance(faces, FaceSet):
+        raise UsageError(
+            f"This takes a FaceSet, and not a {type(faces).__name__}. Give it "
+            "eigenfaces.FaceSet(images, labels), or eigenfaces.load_faces(path)."
+        )
+
+
 def _as_text(values: ArrayLike) -> Strings:
     array = np.ravel(values)
-    if array.dtype.kind in "fO" and any(each is None or each != each for each in array):
+    is_text = isinstance(values, np.ndarray) and array.dtype.kind in "USiu"
+    others = () if is_text else np.ravel(np.array(values, object))
+    if any(not isinstance(each, str) and str(each) in ("None", "nan", "<NA>") for each in others):
         raise DataError("A label or a name is missing. Give one for each image.")
     are_whole = array.dtype.kind == "f" and (array == np.rint(array)).all()
     return np.asarray(array.astype(int) if are_whole else array, str)

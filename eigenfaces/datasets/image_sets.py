@@ -33,7 +33,7 @@ def read_image_set(
                 tree, [name for name in found if name not in strays], skipped, request, listed
             )
         except StrayError as error:
-            causes.append(str(error))
+            causes.append(error.message)
             strays |= dict.fromkeys(error.names)
             continue
         except DataError:

@@ -33,7 +33,7 @@ def read_stack(tree: Tree, names: list[str], size: Size | None, color: bool) -> 
     pages: list[str] = []
     shapes: list[tuple[int, ...]] = []
     faults: dict[str, DataError] = {}
-    has_color, without_white = False, []
+    has_color, without_white, are_bytes = False, [], []
     for n_read, name in enumerate(track(names, "Reading images"), 1):
         try:
             read = read_pages(tree.file(name), tree.path(name), size, color)
@@ -46,6 +46,7 @@ def read_stack(tree: Tree, names: list[str], size: Size | None, color: bool) -> 
             files.append(name)
             pages.append(f"#{number}" if len(read.images) > 1 else "")
             shapes.append(image.shape)
+            are_bytes.append(image.dtype == np.uint8)
             if (wider := np.promote_types(dtype, image.dtype)) != dtype:
                 pixels, dtype = bytearray(np.frombuffer(pixels, dtype).astype(wider).data), wider
             if image.shape == shapes[0]:
@@ -60,6 +61,15 @@ def read_stack(tree: Tree, names: list[str], size: Size | None, color: bool) -> 
             without_white,
         )
     stack = np.frombuffer(pixels, dtype).reshape(-1, *shapes[0])
+    if any(are_bytes) and not all(are_bytes):
+        brightest, is_byte = stack.reshape(len(stack), -1).max(axis=1), np.array(are_bytes)
+        if brightest[is_byte].max() > 3 * brightest[~is_byte].max():
+            deep = list(dict.fromkeys(np.array(files)[~is_byte].tolist()))
+            raise StrayError(
+                f"In {tree.source}, {first_few(deep)} use few of their 16 bits, and would be "
+                "nearly black beside the 8-bit images. Save all the images at one depth.",
+                deep,
+            )
     return Stack(
         as_held(stack, tree.source, True) if without_white else stack, files, pages, has_color
     )
@@ -116,7 +126,7 @@ def _strays(
     sizes = [f"{width}x{height}" for height, width, *_ in shapes]
     usual = Counter(sizes).most_common(1)[0][0] if sizes else ""
     odd = {name: its for name, its in zip(files, sizes, strict=True) if its != usual}
-    parts = [str(error) for error in list(faults.values())[:1]]
+    parts = [error.message for error in list(faults.values())[:1]]
     if len(faults) > 1:
         parts.append(f"These cannot be read either: {listed(list(faults)[1:])}.")
     if odd:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFile, UnidentifiedImageError
 
-from eigenfaces.arrays import Pixels, as_grey, fit_to_size, is_coloured
+from eigenfaces.arrays import Pixels, fit_to_size, is_coloured, with_channels
 from eigenfaces.choices import Size
 from eigenfaces.datasets.limits import MAX_IMAGE_PIXELS, check_set_size
 from eigenfaces.datasets.names import suffix_of
@@ -58,13 +58,19 @@ def read_pages(
             if image.mode.startswith(("I", "F")) or has_deep_colour(image):
                 values = _deep_values(image, name, has_white)
                 has_color |= is_coloured(values)
-                if color != (values.ndim == 3):
-                    values = np.dstack([values] * 3) if color else as_grey(values)
+                values = with_channels(values, color)
             else:
                 values, has_color = _bytes(image, mode), has_color or _shows_color(image)
             values = upright(values, image)
             pages.append(fit_to_size(values, size) if size else values)
     return Pages(pages, has_color, has_white)
+
+
+def image_values(image: Any) -> NDArray[Any]:
+    """Return the upright values of an image that is open already, as its file would give them."""
+    if image.mode.startswith(("I", "F")):
+        return upright(_deep_values(image, "The image", image.mode.startswith("I;16")), image)
+    return upright(_bytes(image, "L" if image.mode == "L" else "RGB"), image)
 
 
 @contextmanager

@@ -23,11 +23,17 @@ def as_held(images: NDArray[Any], source: str, in_place: bool = False) -> Sample
         _refuse_the_first_bad_value(images, source)
     held = np.ascontiguousarray(images, np.float32 if np.can_cast(images.dtype, "f4") else float)
     parts, slack = slices(len(held), 2**18 // held[0].size), 0.0
-    if held.ndim > 2 and low >= 0 and high <= 1.001 and not _have_unit_length(held[parts[0]]):
+    # Resizing overshoots a little. Centred values lie further below zero.
+    if (
+        held.ndim > 2
+        and low >= -high / 8
+        and high <= 1.125
+        and not _have_unit_length(held[parts[0]])
+    ):
         held = np.multiply(held, 255, out=held if in_place or held is not images else None)
         slack = 1e-4  # Bytes that were divided by 255 come back with rounding error.
     are_whole = (np.abs(held[some] - np.rint(held[some])).max() <= slack for some in parts)
-    if low >= 0 and high <= 255 and all(are_whole):
+    if low >= 0 and high <= (1 + slack if slack else 255) and all(are_whole):
         return np.concatenate([as_levels(held[some], np.uint8) for some in parts])
     return held
 
@@ -47,16 +53,23 @@ def as_picture(values: Samples, levels: Levels) -> Pixels:
     return as_levels((values - float(black)) * (255 / (white - black)), np.uint8)
 
 
-def are_on_one_scale(one: Levels, other: Levels) -> bool:
-    """Whether their ranges are of a like size, and both centred or both not."""
-    spans = sorted(white - black for black, white in (one, other))
-    below_zero = sorted(-black / (white - black) for black, white in (one, other))
-    return spans[1] < 8 * spans[0] and not (below_zero[0] <= 0 and below_zero[1] > 0.25)
+def are_on_one_scale(new: Samples, trained: Samples) -> bool:
+    """Whether their values are of a like size, and both centred or both not."""
+    if new.ndim == 2:
+        some = (rows[:: 1 + len(rows) // 1000] for rows in (new, trained))
+        sizes, below_zero = [np.square(rows, dtype=float).mean() ** 0.5 for rows in some], [0.0]
+    else:
+        levels = [levels_of(images[:: 1 + len(images) // 1000]) for images in (new, trained)]
+        sizes = [white - black for black, white in levels]
+        below_zero = [-black / (white - black) for black, white in levels]
+    darkest = 3 if len(new) >= 5 else 8  # A few photos may well be dark.
+    is_alike = sizes[1] / darkest <= sizes[0] <= 3 * sizes[1]
+    return bool(is_alike) and not (min(below_zero) <= 0 and max(below_zero) > 0.25)
 
 
 def _have_unit_length(images: Samples) -> bool:
     lengths = np.square(images, dtype=float).reshape(len(images), -1).sum(axis=1)
-    return bool(np.allclose(lengths, 1, atol=1e-3))
+    return bool(np.allclose(lengths, 1, atol=0.02))
 
 
 def _refuse_the_first_bad_value(images: NDArray[Any], source: str) -> None:

@@ -77,10 +77,7 @@ def load_faces(
 
         faces = _narrow(read_orl(), request)
     else:
-        try:
-            faces = _read(Path(path).expanduser(), request)
-        except OSError as error:
-            raise DataError(unreadable(error.filename or path, error)) from error
+        faces = read_set(path, request)
 
     if request.vectors and faces.are_images:
         raise UsageError(f"{faces.source} holds images, and not flat rows. Leave out --shape none.")
@@ -105,6 +102,13 @@ def load_faces(
     if faces.reading.labels_found_by == BY_RUNS and people is None:
         labels = _runs_as_known(labels, known_people, faces.source)
     return replace(faces, labels=np.array(labels))
+
+
+def read_set(path: str | os.PathLike[str], request: Request) -> FaceSet:
+    try:
+        return _read(Path(path).expanduser(), request)
+    except OSError as error:
+        raise DataError(unreadable(error.filename or path, error)) from error
 
 
 def finder_of(detect: object) -> object:

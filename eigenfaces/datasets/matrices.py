@@ -21,7 +21,8 @@ from eigenfaces.errors import DataError, NoLabelsError, first_few
 Array = NDArray[Any]
 Layout = Literal["matlab", "numpy", "table"]  # A table always has an image on each row.
 
-_IMAGE_KEYS = ("images", "fea", "faces", "x", "data", "features", "embeddings")
+_VECTOR_KEYS = ("features", "embeddings")
+_IMAGE_KEYS = ("images", "fea", "faces", "x", "data", *_VECTOR_KEYS)
 
 
 class Labelling(NamedTuple):
@@ -31,15 +32,13 @@ class Labelling(NamedTuple):
 
 def read_matrices(path: Path, request: Request) -> FaceSet:
     variables = read_variables(path)
-    if not request.shape and str(variables.get("shape")) == NO_SHAPE:
-        request = request._replace(vectors=True)
-    if request.vectors:  # There may be only one.
-        variables = {
-            key: (np.atleast_2d if key.lower() in _IMAGE_KEYS else np.atleast_1d)(each)
-            for key, each in variables.items()
-        }
+    if request.shape and request.per_person == 1:  # There may be only one image, or one vector.
+        variables = {key: _as_several(each, request.shape) for key, each in variables.items()}
     key = _find_images(variables, path)
     array = variables[key]
+    is_named_so = key.lower() in _VECTOR_KEYS and array.ndim == 2 and array.dtype != np.uint8
+    if not request.shape and (is_named_so or str(variables.get("shape")) == NO_SHAPE):
+        request = request._replace(vectors=True)
     label_key = _find_labels(variables, array, path)
     if not (label_key or request.per_person):
         # Of a matrix's two sides, the number of pixels is nearly always the greater.
@@ -59,7 +58,7 @@ def read_matrices(path: Path, request: Request) -> FaceSet:
             "Save it with an image on each row, under the name fea."
         )
     labelling = None
-    if request.vectors and has_custom and not label_key:
+    if request.vectors and not label_key and (has_custom or len(array) == 1):
         layout = "table"
     if label_key:
         labelling = Labelling(_as_text(variables[label_key], path), f"the array {label_key}")
@@ -85,6 +84,11 @@ def faces_from_array(
     )
     reading = Reading(labelling.found_by, made_grey=has_color and not request.color)
     return FaceSet(images, labelling.labels, None, source, reading)
+
+
+def _as_several(array: Array, size: Size) -> Array:
+    is_one = array.shape in ((math.prod(size),), size[::-1], (*size[::-1], 3))
+    return array[None] if is_one and array.dtype.kind in "buif" else array
 
 
 def _find_images(variables: Variables, path: Path) -> str:
@@ -214,6 +218,10 @@ def _unflatten(rows: Array, size: Size | None, layout: Layout, source: str) -> A
             if offers
             else "No --shape of a face has that many. Check that it holds nothing but pixels"
         )
+        if size and n_pixels == 3 * width * height:
+            remedy = (
+                "Colours can lie in a row in several orders, so save it as N x height x width x 3"
+            )
         raise DataError(
             f"Each image in {source} has {n_pixels} pixels. {remedy}. "
             "If the rows are feature vectors, add --shape none."

@@ -6,27 +6,31 @@ from contextlib import nullcontext
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from PIL import Image
 
-from eigenfaces.choices import NO_SHAPE, Size
+from eigenfaces.arrays import Samples, fit_to_size, with_channels
+from eigenfaces.choices import Size
 from eigenfaces.datasets.faces import FaceSet, Reading
 from eigenfaces.datasets.image_stacks import read_crops, read_stack
-from eigenfaces.datasets.images import opened_image, upright
+from eigenfaces.datasets.images import image_values, opened_image, upright
 from eigenfaces.datasets.limits import check_set_size
-from eigenfaces.datasets.loading import finder_of, is_tree, load_faces, open_tree
+from eigenfaces.datasets.loading import ARRAY_SUFFIXES, finder_of, is_tree, open_tree, read_set
 from eigenfaces.datasets.names import IMAGE_SUFFIXES, suffix_of
 from eigenfaces.datasets.picking import pick_images
+from eigenfaces.datasets.request import Request
 from eigenfaces.datasets.tree import Tree
 from eigenfaces.errors import UsageError, first_few
 
 _LEAST_KEPT = 0.7  # of a photo, by the fitting to a model's shape
 
-Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+Photos = Any  # a FaceSet; or a path, an array, a Pillow image, or a list of those
 
 
 def load_photos(
-    paths: Paths, size: Size, *, detect: object = False, every: bool = True, color: bool = False
+    paths: Photos, size: Size, *, detect: object = False, every: bool = True, color: bool = False
 ) -> FaceSet:
     """Read files in the order given, and the images in a folder or ZIP in natural order.
 
@@ -34,7 +38,11 @@ def load_photos(
     """
     finder = finder_of(detect)
     trimmed: list[str] = []
-    given = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    is_one = isinstance(paths, str | os.PathLike | Image.Image | np.ndarray)
+    given: list[Any] = [paths] if is_one else list(paths)
+    if not all(isinstance(each, str | os.PathLike) for each in given):
+        blank = np.zeros((1, *size[::-1], 3)[: 3 + color], np.uint8)
+        return as_photos(given, FaceSet(blank, [""]), detect, every)
     if not given:
         raise UsageError("No photo was given. Name a file or a folder.")
     files: list[str] = []
@@ -72,17 +80,96 @@ def load_photos(
     )
 
 
-def load_rows(paths: list[str], gallery: FaceSet, detect: bool) -> FaceSet:
-    """Read files of arrays, or tables, whose rows are like the gallery's. Labels are not used."""
-    sets = []
-    for path in paths:
-        if is_tree(Path(path)) or suffix_of(path) in IMAGE_SUFFIXES:
-            gallery.check_are_images(f"A model for {path}")
-        shape = gallery.size if gallery.are_images else NO_SHAPE
-        rows = load_faces(path, shape=shape, per_person=1, color=gallery.has_color, detect=detect)
-        rows.check_is_like(gallery, "Save them at that size.")
-        sets.append(replace(rows, names=np.array([f"{path}#{n + 1}" for n in range(len(rows))])))
-    return sets[0].followed_by(*sets[1:])
+def as_photos(photos: Photos, gallery: FaceSet, detect: object, every: bool) -> FaceSet:
+    """Read paths, arrays or Pillow images, one or a list of them, as the gallery was read."""
+    if isinstance(photos, FaceSet):
+        return photos
+    if isinstance(photos, list) and photos and isinstance(photos[0], int | float):
+        photos = np.array(photos)
+    is_one = isinstance(photos, str | os.PathLike | Image.Image) or not isinstance(photos, Iterable)
+    given: list[Any] = [photos] if is_one or hasattr(photos, "shape") else list(photos)
+    sets: list[FaceSet] = []
+    for are_paths, some in groupby(given, lambda each: isinstance(each, str | os.PathLike)):
+        items = [os.fspath(each) if are_paths else each for each in some]
+        if not are_paths:
+            sets.append(_from_memory(items, sum(map(len, sets)), gallery, detect, every))
+        elif gallery.are_images and not all(suffix_of(path) in ARRAY_SUFFIXES for path in items):
+            sets.append(
+                load_photos(
+                    items, gallery.size, detect=detect, every=every, color=gallery.has_color
+                )
+            )
+        else:
+            sets += [_load_rows(path, gallery, detect) for path in items]
+    if not sets:
+        raise UsageError("No photo was given. Name a file or a folder.")
+    trimmed = tuple(name for each in sets for name in each.reading.trimmed)
+    whole = sets[0].followed_by(*sets[1:]) if sets[1:] else sets[0]
+    return replace(whole, reading=whole.reading._replace(trimmed=trimmed))
+
+
+def _from_memory(
+    items: list[Any], n_before: int, gallery: FaceSet, detect: object, every: bool
+) -> FaceSet:
+    images = [image for item in items for image in _images_in(item, gallery)]
+    names = [f"image {n_before + number}" for number in range(1, len(images) + 1)]
+    reading, finds = Reading("nothing", detected=bool(detect)), None
+    if gallery.are_images:
+        images = [with_channels(image, gallery.has_color) for image in images]
+    # An image of the gallery's own size is a crop already.
+    if detect and any(image.shape != gallery.image_shape for image in images):
+        from eigenfaces.photos.cropping import as_arrays, crops_in
+
+        finder = finder_of(detect)
+        crops = [crops_in(image, finder, gallery.size, every) for image in images]
+        names = [name for name, its in zip(names, crops, strict=True) for _ in its]
+        fitted, finds = as_arrays([crop for its in crops for crop in its])
+        images = list(fitted)
+    elif gallery.are_images:
+        pairs = zip(names, images, strict=True)
+        trimmed = [name for name, image in pairs if _loses_much(image.shape, gallery.size)]
+        reading = reading._replace(trimmed=tuple(trimmed), detected=False)
+        images = [fit_to_size(image, gallery.size) for image in images]
+    return FaceSet(images, [""] * len(names), names, "the photos", reading, finds)
+
+
+def _images_in(item: Any, gallery: FaceSet) -> Samples | list[Samples]:
+    if isinstance(item, Image.Image):
+        gallery.check_are_images("A model for pictures")
+        return [image_values(item)]
+    array, row = np.asarray(item), gallery.rows.shape[1:]
+    if gallery.are_images and array.ndim < 3 and array.shape[-1:] == row:
+        array = array.reshape(-1, *gallery.image_shape)
+    elif not gallery.are_images:
+        array = np.atleast_2d(array)
+    elif array.ndim < 3 or (array.ndim == 3 and array.shape[2] in {3, 4} - {gallery.width}):
+        array = array[None]
+    if array.ndim == 4 and array.shape[3] == 4:  # matplotlib reads a PNG with its transparency.
+        array = array[..., :3]
+    if gallery.are_images and array.ndim < 3:
+        raise UsageError(
+            f"A photo is a path, a Pillow image, or an array of rows and columns, "
+            f"not {type(item).__name__} of shape {np.shape(item)}."
+        )
+    return FaceSet(array, np.zeros(len(array)), source="the photos").images
+
+
+def _load_rows(path: str, gallery: FaceSet, detect: object) -> FaceSet:
+    """Read a file of arrays, or a table, whose rows are like the gallery's. Labels are not used."""
+    if is_tree(Path(path)) or suffix_of(path) in IMAGE_SUFFIXES:
+        gallery.check_are_images(f"A model for {path}")
+    rows = read_set(
+        path,
+        Request(
+            shape=gallery.size,
+            per_person=1,
+            finder=finder_of(detect),
+            color=gallery.has_color,
+            vectors=not gallery.are_images,
+        ),
+    )
+    rows.check_is_like(gallery, "Save them at that size.")
+    return replace(rows, names=np.array([f"{path}#{n + 1}" for n in range(len(rows))]))
 
 
 def trimming_remark(photos: FaceSet) -> str:
@@ -95,6 +182,9 @@ def trimming_remark(photos: FaceSet) -> str:
 
 def _is_trimmed(tree: Tree, name: str, size: Size) -> bool:
     with opened_image(tree.file(name), tree.path(name)) as image:
-        height, width = upright(np.broadcast_to(0, image.size[::-1]), image).shape
-    ratio = width * size[1] / (height * size[0])
+        return _loses_much(upright(np.broadcast_to(0, image.size[::-1]), image).shape, size)
+
+
+def _loses_much(shape: tuple[int, ...], size: Size) -> bool:
+    ratio = shape[1] * size[1] / (shape[0] * size[0])
     return bool(min(ratio, 1 / ratio) < _LEAST_KEPT)

@@ -25,6 +25,12 @@ def read_pixel_rows(cells: Cells, request: Request) -> FaceSet:
             "For feature vectors, add --shape none."
         )
     table = table_of(cells, request.table)
+    if request.vectors and request.shape:  # A model says how long they are, and needs no labels.
+        numeric = [at for at in table.data_columns if not table.columns[at].is_text]
+        length = math.prod(request.shape)
+        if len(numeric) == length or len(numeric) * len(table.lines) == length:
+            rows = table.numbers(numeric).reshape(-1, length)
+            return faces_from_array(rows, None, request, cells.source, "table")
     label = request.label_column and table.find_column(request.label_column, "--label-column")
     table = table.without_row_names(label if isinstance(label, int) else None)
     index = label if isinstance(label, int) else _label_index(table, request)
@@ -57,7 +63,7 @@ def _label_index(table: Table, request: Request) -> int | None:
     columns = table.columns
     headed = [at for at in indices if re.fullmatch(f"{CLASS_HEADING}|name|y", columns[at].heading)]
     found = headed or [at for at in (indices[0], indices[-1]) if columns[at].is_text]
-    whole = [at for at in indices if columns[at].is_whole]
+    whole = [at for at in indices if columns[at].is_whole and columns[at].values.any()]
     if not found and len(indices) > 2 and whole in (indices[:1], indices[-1:]):  # among fractions
         found = whole
     n_pixels = math.prod(request.shape) if request.shape else math.isqrt(len(indices)) ** 2

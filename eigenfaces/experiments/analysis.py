@@ -5,15 +5,17 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import cycle, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from eigenfaces.choices import SCORES
 from eigenfaces.dims import Dims
-from eigenfaces.errors import DataError, EigenfacesError
+from eigenfaces.errors import DataError, EigenfacesError, UsageError
 from eigenfaces.experiments.evaluation import Evaluation, Score, Tally
 from eigenfaces.experiments.splits import Split
 from eigenfaces.foreign import gives_only_names
+from eigenfaces.result import Result, load
 
 if TYPE_CHECKING:
     from eigenfaces.arrays import Floats, Integers, Mask, Samples
@@ -61,13 +63,29 @@ class _Tests(NamedTuple):
     to_people: Floats
 
 
-@dataclass(frozen=True, eq=False)
-class Analysis:
+@dataclass(frozen=True, eq=False, repr=False)
+class Analysis(Result):
     """Every test of every split, at one number of dimensions."""
 
     evaluation: Evaluation  # with that one score
     tests: _Tests
     open_set: Curve | None = None  # known faces named against strangers let in
+
+    _plots: ClassVar = {
+        name: f"output.score_plots:{name.replace('-', '_')}_plot" for name in SCORES
+    }
+
+    def printout(self, view: str | None = None) -> Any:
+        return load("output.scores:scores_printout")(self._view(view), self)
+
+    def _summary(self) -> str:
+        return f"{self.evaluation.best.in_words()}; its views are {', '.join(SCORES)}"
+
+    def _view(self, view: str | None) -> str:
+        if view == "open-set" and not self.open_set:
+            with_open_set(self)  # If it cannot be made, this says why.
+            raise UsageError("The open-set curve was left out. Give analyze open_set=True.")
+        return super()._view(view)
 
     @property
     def people(self) -> list[str]:

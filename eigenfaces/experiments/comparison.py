@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from eigenfaces.choices import is_auto
 from eigenfaces.dims import Dims
-from eigenfaces.errors import NoEnergyError, UsageError
+from eigenfaces.errors import NoEnergyError, UsageError, first_few
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.evaluation import Evaluation, Score, sweep
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.experiments.variants import Variant, variants
 from eigenfaces.progress import track
+from eigenfaces.result import Result
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
@@ -60,6 +61,19 @@ class Entry:
         )
 
 
+class Comparison(Result, list[Entry]):
+    """A list with an entry for each recogniser, training size and level."""
+
+    best = curves = False  # as they were asked for
+
+    _printout = "output.comparison:comparison_printout"
+    _plots: ClassVar = {"rates": "output.comparison_plots:comparison_plot"}
+
+    def _summary(self) -> str:
+        rates = first_few([f"{entry.name} {entry.score.rate:.1%}" for entry in self], 8)
+        return rates + "; dims picked on the test set" * self.best
+
+
 def compare(
     faces: FaceSet,
     recognisers: Sequence[Any] | Mapping[str, Any] | None = None,
@@ -72,7 +86,7 @@ def compare(
     best: bool = False,
     curves: bool = False,
     **shared: Any,
-) -> list[Entry]:
+) -> Comparison:
     """Run `Recogniser`s, or those named like `"fisherfaces+pca=40"` or `"lbp+cosine+40"`.
 
     What one leaves unsaid comes from the `shared` keywords, and a list among those tries each of
@@ -89,7 +103,8 @@ def compare(
     for run in runs:  # A slip in the last name is reported before the first is run.
         experiment.resolve(run.keywords)
 
-    entries: list[Entry] = []
+    entries = Comparison()
+    entries.best, entries.curves = best, curves
     baselines: list[Score] = []
     wholes = [
         each

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from eigenfaces.dims import Dims
 from eigenfaces.experiments import statistics
 from eigenfaces.experiments.experiment import Experiment, plan_experiment
 from eigenfaces.progress import quietly, track
+from eigenfaces.result import Result
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -49,7 +50,7 @@ class Score:
     energy: float | None  # the share in those dimensions, if the method has eigenvalues
     correct: int  # over several splits, these two are sums
     total: int
-    rates: tuple[float, ...]  # of each split
+    rates: tuple[float, ...] = field(repr=False)  # of each split
     train_size: float | None = None  # images of each person, or their share, in a sweep of that
     dims_differ: bool = False  # among the splits, so that `dims` is their median
     level: float | None = None  # of the test images' corruption
@@ -67,6 +68,9 @@ class Score:
         return cls(
             median, energy, sum(corrects), sum(totals), rates, train_size, differ, level, right
         )
+
+    def in_words(self) -> str:
+        return f"{self.correct} of {self.total} right at {self.dims} dims, {self.rate:.1%}"
 
     @property
     def rate(self) -> float:
@@ -94,14 +98,21 @@ class Score:
         return self.interval or (max(self.mean - std, 0), min(self.mean + std, 1))
 
 
-@dataclass(frozen=True, eq=False)
-class Evaluation:
+@dataclass(frozen=True, eq=False, repr=False)
+class Evaluation(Result):
     """One recogniser's scores over a sweep."""
 
-    experiment: Experiment = field(repr=False)
-    chain: Chain = field(repr=False)  # as it was asked for
-    steps: dict[str, Step] = field(repr=False)  # as it was run, by their roles
+    experiment: Experiment
+    chain: Chain  # as it was asked for
+    steps: dict[str, Step]  # as it was run, by their roles
     scores: tuple[Score, ...]
+
+    _printout = "output.evaluation:evaluation_printout"
+    _plots: ClassVar = {"rates": "output.plots:rate_plot"}
+
+    def _summary(self) -> str:
+        several = f", the last of {len(self.scores)} scores" * (len(self.scores) > 1)
+        return f"{self.scores[-1].in_words()}{several}"
 
     @property
     def best(self) -> Score:

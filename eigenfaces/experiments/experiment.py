@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import numpy as np
 
 from eigenfaces.choices import DEFAULT_SPLIT, Corruption, SplitRule, parse_corruption, parse_split
+from eigenfaces.datasets.faces import FaceSet, check_is_a_set
 from eigenfaces.datasets.names import natural_key, portable, spelled_as
 from eigenfaces.dims import Dims
 from eigenfaces.errors import DataError, UsageError, first_few
@@ -21,7 +22,6 @@ from eigenfaces.recipe import Keywords, resolve
 if TYPE_CHECKING:
     from eigenfaces.arrays import Integers, Samples
     from eigenfaces.chain import Chain, Fit
-    from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.estimator import Step
 
 Result = TypeVar("Result")
@@ -38,6 +38,7 @@ class Experiment(NamedTuple):
     strangers: FaceSet | None = None  # test images of people who are not trained on
     corruption: Corruption | None = None
     clean_splits: Sequence[Split] = ()  # as they were before it
+    sets: Sequence[FaceSet] = ()  # the data as it was given, and then any test data
 
     @property
     def held_out(self) -> FaceSet:
@@ -71,7 +72,9 @@ class Experiment(NamedTuple):
 
     def portable(self) -> Experiment:
         rule = self.rule._replace(text=portable(self.rule.text))
-        return self._replace(faces=self.faces.portable(), rule=rule)
+        return self._replace(
+            faces=self.faces.portable(), rule=rule, sets=[each.portable() for each in self.sets]
+        )
 
     def resolve(self, keywords: Keywords) -> Chain:
         """Return the chain that the keywords ask for. With a model, only the dims are open."""
@@ -143,6 +146,9 @@ def plan_experiment(
     must_test: bool = True,
 ) -> Experiment:
     """The default split is first:5. Given `test_faces`, all of `faces` train."""
+    sets = [faces] if test_faces is None else [faces, test_faces]
+    for each in sets:
+        check_is_a_set(each)
     repeats, seed = 1 if repeats is None else int(repeats), int(seed or 0)
     split = ("all" if test_faces else DEFAULT_SPLIT) if split is None else split
     is_named = isinstance(split, str | os.PathLike)
@@ -163,7 +169,7 @@ def plan_experiment(
         check_there_is_a_choice(faces)
     if faces.finds is not None:
         faces.check_one_face_each(np.any([each.trains for each in splits], axis=0))
-    return Experiment(faces, rule, splits, repeats, seed, strangers=strangers).corrupted(
+    return Experiment(faces, rule, splits, repeats, seed, strangers=strangers, sets=sets).corrupted(
         corrupt, seed
     )
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from eigenfaces.arrays import Floats
-from eigenfaces.datasets.faces import FaceSet, copies_between
+from eigenfaces.datasets.faces import copies_between
 from eigenfaces.datasets.names import spelled_as
-from eigenfaces.datasets.photos import trimming_remark
+from eigenfaces.datasets.photos import Photos, trimming_remark
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.model.identification import Threshold
 from eigenfaces.model.model import Model
@@ -16,14 +16,14 @@ _LEAST_FITTED = 0.75  # the share of the images, and of the people, that the bas
 _MOST_LOST = 0.05  # the share of known faces that keeping the basis may cost
 
 
-def enroll(model: Model, name: str, photos: FaceSet) -> Model:
+def enroll(model: Model, name: str, photos: Photos) -> Model:
     """Return the model with the photos added as `name`, but for those that it has already.
 
     Once the gallery has outgrown the basis, that is fitted again to all of it.
     """
     if not name.strip():
         raise UsageError("The name is empty. Say who is in the photos.")
-    gallery = model.gallery
+    gallery, photos = model.gallery, model.read(photos)
     [person] = spelled_as(gallery.people, [name.strip()])
     projections = model.project(photos)
     photos.check_one_face_each()

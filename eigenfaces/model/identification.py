@@ -1,18 +1,21 @@
 """Who is in a photo: a known person, a stranger, or nobody."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
-from typing import Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, slices
+from eigenfaces.arrays import Floats, Samples, slices
 from eigenfaces.choices import check_one_threshold, parse_false_accept, parse_threshold
-from eigenfaces.datasets.faces import FaceSet, are_copies
+from eigenfaces.datasets.faces import FaceSet, are_copies, check_is_a_set
 from eigenfaces.datasets.names import spelled_as
+from eigenfaces.datasets.photos import Photos
 from eigenfaces.errors import UsageError
 from eigenfaces.model.model import Model, as_floats
 from eigenfaces.progress import track
+from eigenfaces.result import Result
 
 Verdict = Literal["match", "unknown", "not-a-face"]
 
@@ -69,6 +72,41 @@ class Threshold(NamedTuple):
         return self.match_score or self.match_distance or 0.0
 
 
+class Identifications(Result, list[Identification]):
+    """A list with an `Identification` for each photo."""
+
+    _printout = "output.photos:identification_printout"
+    _plots: ClassVar = {"matches": "output.sheet_plots:matches_plot"}
+
+    def __init__(
+        self, results: list[Identification], photos: FaceSet, gallery: FaceSet, rule: Threshold
+    ) -> None:
+        super().__init__(results)
+        self.photos, self.gallery, self.threshold = photos, gallery, rule
+        self._as_given = results  # in the order of the photos, though this list may be sorted
+
+    def photo_of(self, result: Identification) -> Samples:
+        return np.asarray(self.photos.images[self._as_given.index(result)])
+
+    def verdicts(self) -> str:
+        counts = Counter(result.verdict for result in self).most_common()
+        return ", ".join(f"{verdict}: {count}" for verdict, count in counts)
+
+    def _summary(self) -> str:
+        if len(self) == 1:
+            return f"{self[0].file}: {self[0].verdict}, nearest to {self[0].nearest}"
+        return self.verdicts()
+
+    def _glance(self) -> tuple[Any, list[Any]]:
+        if not self:
+            return None, []
+        printout = Identifications(self[:20], self.photos, self.gallery, self.threshold).printout()
+        table, [_, *threshold] = printout.paragraphs
+        threshold += [f"These are the first 20 of {len(self)}."] * (len(self) > 20)
+        figures = [self.figure(None)] if self.gallery.are_images else []
+        return printout._replace(paragraphs=[table, threshold]), figures
+
+
 class Errors(NamedTuple):
     threshold: float  # a score, or a distance that was set by hand
     known: int  # photos of the model's people
@@ -80,12 +118,12 @@ class Errors(NamedTuple):
 
 def identify(
     model: Model,
-    photos: FaceSet,
+    photos: Photos,
     *,
     top: int = 1,
     false_accept: float | None = None,
     threshold: float | None = None,
-) -> list[Identification]:
+) -> Identifications:
     """Give each photo a verdict and its `top` nearest people.
 
     `false_accept` is a ceiling on the share of strangers' photos that are matched to anyone; by
@@ -98,7 +136,7 @@ def identify(
     # A gallery image always matches itself, though a saved basis is rounded.
     rounding = 1e-6 * float(nearest.distances(model.projections[:1]).mean())
 
-    model.check_size(photos)
+    photos = model.read(photos, every=True)
     results = []
     for some in track(slices(len(photos), _PHOTOS_AT_ONCE), "Identifying"):
         batch = photos.select(some)
@@ -138,7 +176,7 @@ def identify(
                     float(scores[row]) if np.isfinite(scores[row]) else None,
                 )
             )
-    return results
+    return Identifications(results, photos, model.gallery, rule)
 
 
 def count_errors(
@@ -149,6 +187,7 @@ def count_errors(
     threshold: float | None = None,
 ) -> Errors:
     """Identify labelled faces, of whom some may be strangers, and count each kind of error."""
+    check_is_a_set(faces)
     results = identify(model, faces, false_accept=false_accept, threshold=threshold)
     labels = np.array(spelled_as(model.gallery.people, faces.labels.tolist()))
     known = np.isin(labels, model.gallery.labels)

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
+from eigenfaces._linalg.products import weighted_sums
 from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
+from eigenfaces.datasets.photos import Photos, as_photos
 from eigenfaces.dims import Dims
 from eigenfaces.errors import UsageError
 from eigenfaces.experiments.tuning import tuned_fit
+from eigenfaces.features.pixels import Pixels
 from eigenfaces.model.face_check import FaceCheck
 from eigenfaces.model.thresholds import Thresholds, calibrate
+from eigenfaces.output.text import counted
+from eigenfaces.result import Result
 
 if TYPE_CHECKING:
     from eigenfaces.arrays import Floats, Mask, Samples
@@ -22,8 +27,8 @@ if TYPE_CHECKING:
     from eigenfaces.spectrum import Spectrum
 
 
-@dataclass(frozen=True, eq=False)
-class Model:
+@dataclass(frozen=True, eq=False, repr=False)
+class Model(Result):
     """What `train` gives: all that it takes to name, score and rebuild other photos."""
 
     fit: Fit  # with the gallery's people by number as its classes
@@ -34,6 +39,14 @@ class Model:
     calibration: tuple[Thresholds, FaceCheck | None] | None = None  # None, if it is only drawn
     false_accept: float = DEFAULT_FALSE_ACCEPT
     threshold: float | None = None  # a distance that is set by hand, in place of false_accept
+
+    _printout = "output.model:model_printout"
+    _plots: ClassVar = {
+        "eigenfaces": "output.sheet_plots:eigenfaces_plot",
+        "spectrum": "output.plots:spectrum_plot",
+        "energy": "output.plots:energy_plot",
+        "projection": "output.plots:projection_plot",
+    }
 
     @classmethod
     def of(cls, chain: Chain, gallery: FaceSet, split: str) -> Model:
@@ -79,6 +92,48 @@ class Model:
         return np.asarray(self.fit.method.components_[: self.dims])
 
     @property
+    def mean_face(self) -> Floats:
+        """The mean of the training images, as an image."""
+        gallery, method = self.gallery, self.fit.method
+        gallery.check_are_images("A picture of the basis")
+        if self.has_plain_pixels and method.has_principal_axes and method.get_params()["center"]:
+            return self.mean.reshape(gallery.image_shape).copy()
+        mean = gallery.rows.mean(axis=0, dtype=float, where=self.fitted[:, None])
+        return np.reshape(mean, gallery.image_shape)
+
+    @property
+    def eigenfaces(self) -> Floats:
+        """An image for each kept axis, shaped like the gallery's."""
+        return self.axes_as_images(self.dims)
+
+    @property
+    def has_plain_pixels(self) -> bool:
+        features = self.fit.chain.features
+        return isinstance(features, Pixels) and not features.normalize
+
+    @property
+    def has_image_axes(self) -> bool:
+        features, method = self.fit.chain.features, self.fit.method
+        has_axes = np.shape(getattr(method, "components_", ()))[1:] == self.gallery.rows.shape[1:]
+        return bool(has_axes and getattr(features, "are_images", False))
+
+    def axes_as_images(self, count: int) -> Floats:
+        gallery = self.gallery
+        gallery.check_are_images("A picture of the basis")
+        if self.fit.method.keeps_all:
+            rows: Floats = np.empty(0)
+        elif self.fit.chain.layout.block > 1:  # The part of the mean face along each axis.
+            lines = self.mean_face.reshape(gallery.height, -1)
+            rows = np.array([np.outer(lines @ axis, axis) for axis in self.basis[:count]])
+        elif self.has_image_axes:
+            rows = self.basis[:count].copy()
+        else:  # Show how the pixels vary with the axis. For eigenfaces, that is the axis itself.
+            values = self.projections.reshape(len(gallery), self.dims, -1)[:, :count].mean(axis=2)
+            origin = np.zeros(gallery.rows.shape[1])
+            rows = weighted_sums(values - values.mean(axis=0), gallery.rows, origin)
+        return rows.reshape(-1, *gallery.image_shape)
+
+    @property
     def spectrum(self) -> Spectrum:
         """The eigenvalues of the skipped and the dropped components too."""
         if self.fit.method.spectrum_ is None:
@@ -116,9 +171,15 @@ class Model:
             return ~photos.faceless
         return self.face_check.are_faces(self.gallery.picture(photos.images))
 
-    def project(self, faces: FaceSet) -> Floats:
-        """Return the faces' coordinates on the kept components."""
+    def read(self, photos: Photos, detect: object = False, every: bool = False) -> FaceSet:
+        """Return photos in any form as a set like the gallery."""
+        faces = as_photos(photos, self.gallery, detect or self.gallery.reading.detected, every)
         self.check_size(faces)
+        return faces
+
+    def project(self, photos: Photos) -> Floats:
+        """Return the faces' coordinates on the kept components."""
+        faces = self.read(photos)
         return as_floats(self.fit.project(faces.images)) if faces else self.projections[:0]
 
     def check_size(self, faces: FaceSet) -> None:
@@ -128,6 +189,15 @@ class Model:
             "Name the model's data with --data. Or add --detect for whole photos, or "
             f"--size {size} for cropped faces.",
         )
+
+    def _summary(self) -> str:
+        people = counted(len(self.gallery.people), "person", "people")
+        images = counted(len(self.gallery), "image")
+        return f"{self.fit.method.title}, {self.dims} dims, {people} in {images}"
+
+    def _glance(self) -> tuple[Any, list[Any]]:
+        has = {"eigenfaces": self.gallery.are_images, "spectrum": not self.fit.method.keeps_all}
+        return self.printout(), [self.figure(view) for view in has if has[view]]
 
 
 def as_floats(points: Samples) -> Floats:

@@ -1,7 +1,8 @@
 """A face rebuilt from more and more components."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -9,20 +10,27 @@ from eigenfaces.arrays import Floats, Pixels, slices
 from eigenfaces.choices import Counts, Energy
 from eigenfaces.datasets.faces import FaceSet, are_copies
 from eigenfaces.datasets.limits import check_set_size
+from eigenfaces.datasets.photos import Photos
 from eigenfaces.dims import ten_steps_to
-from eigenfaces.errors import UsageError
-from eigenfaces.features.pixels import Pixels as PixelFeatures
+from eigenfaces.errors import UsageError, first_few
 from eigenfaces.model.model import Model
+from eigenfaces.result import Result
 
 
-@dataclass(frozen=True, eq=False)
-class Reconstruction:
+@dataclass(frozen=True, eq=False, repr=False)
+class Reconstruction(Result):
     file: str
     original: Pixels  # as a picture
     dims: list[int]
     images: Pixels  # one for each of the dims, rounded and clipped for viewing
     squared_errors: Floats  # |original - rebuilt|², before that rounding
     trained_on: bool
+
+    _printout = "output.reconstruction:one_printout"
+    _plots: ClassVar = {"faces": "output.sheet_plots:one_rebuilt_plot"}
+
+    def _summary(self) -> str:
+        return f"{self.file}, with an MSE of {self.mse[-1]:.5g} at {self.dims[-1]} dims"
 
     @property
     def mse(self) -> Floats:
@@ -43,10 +51,35 @@ class ErrorCurve(NamedTuple):
     dropped: Floats  # what the eigenvalues predict for the training images
 
 
+class Reconstructions(Result, list[Reconstruction]):
+    """A list with a `Reconstruction` for each face."""
+
+    _printout = "output.reconstruction:reconstruction_printout"
+    _plots: ClassVar = {
+        "faces": "output.sheet_plots:rebuilt_plot",
+        "errors": "output.plots:error_plot",
+    }
+
+    def __init__(self, results: list[Reconstruction], model: Model, tests: FaceSet) -> None:
+        super().__init__(results)
+        self.model, self.tests = model, tests
+
+    @cached_property
+    def curve(self) -> ErrorCurve:
+        """The errors of all the training images, and of the `tests`."""
+        return error_curve(self.model, self.tests)
+
+    def _summary(self) -> str:
+        return first_few([each.file for each in self])
+
+    def _glance(self) -> tuple[Any, list[Any]]:
+        return None, [self.figure(None)] if self else []
+
+
 def can_rebuild(model: Model) -> bool:
-    features = model.fit.chain.features
-    is_plain = isinstance(features, PixelFeatures) and not features.normalize
-    return model.gallery.are_images and is_plain and model.fit.method.has_principal_axes
+    return (
+        model.gallery.are_images and model.has_plain_pixels and model.fit.method.has_principal_axes
+    )
 
 
 def check_can_rebuild(model: Model) -> None:
@@ -59,13 +92,14 @@ def check_can_rebuild(model: Model) -> None:
 
 
 def reconstruct(
-    model: Model, faces: FaceSet, *, dims: Counts | None = None, energy: Energy | None = None
-) -> list[Reconstruction]:
+    model: Model, faces: Photos, *, dims: Counts | None = None, energy: Energy | None = None
+) -> Reconstructions:
     """Rebuild each face as the mean plus its first `dims` kept components.
 
     By default, from about ten numbers of dims, up to all that the model keeps.
     """
     check_can_rebuild(model)
+    faces = model.read(faces)
     if dims is None and energy is None:
         dims = ten_steps_to(model.dims)
     sweep = model.choose_dims(dims, energy)
@@ -86,7 +120,7 @@ def reconstruct(
                 name, picture(image), sweep, np.array(images), np.array(errors), trained_on
             )
         )
-    return results
+    return Reconstructions(results, model, faces.select(~is_trained))
 
 
 def error_curve(model: Model, tests: FaceSet) -> ErrorCurve:

@@ -26,8 +26,7 @@ class Study(NamedTuple):
     curve: Evaluation  # the same, or a sweep to plot if one result was asked for
     analysis: Analysis  # at the end of the sweep
     model: Model  # of the first split
-    rebuilt: list[reconstruction.Reconstruction]  # a training face and a test face, if it can
-    errors: reconstruction.ErrorCurve | None
+    rebuilt: reconstruction.Reconstructions | None  # a training face and a test face
 
 
 def study_of(
@@ -63,7 +62,7 @@ def study_of(
         curve = replace(curve, scores=(*curve.scores, last))
     is_shown = "summary" in sections or "reconstructions" in sections
     if not (is_shown and reconstruction.can_rebuild(model)):
-        return Study(evaluation, curve, analysis, model, [], None)
+        return Study(evaluation, curve, analysis, model, None)
 
     dims = [*(count for count in _REBUILT_DIMS if count < most), most]
     tests = experiment.held_out
@@ -71,6 +70,5 @@ def study_of(
         tests.select(slice(1))
     )
     rebuilt = reconstruction.reconstruct(model, shown, dims=dims)
-    return Study(
-        evaluation, curve, analysis, model, rebuilt, reconstruction.error_curve(model, tests)
-    )
+    rebuilt.tests = tests
+    return Study(evaluation, curve, analysis, model, rebuilt)

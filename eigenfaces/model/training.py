@@ -14,7 +14,7 @@ from eigenfaces.choices import (
     parse_false_accept,
     parse_threshold,
 )
-from eigenfaces.datasets.faces import mask_of_images_in
+from eigenfaces.datasets.faces import check_is_a_set, mask_of_images_in
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.evaluation import Evaluation, sweep
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 def train(
     faces: FaceSet,
-    *,
+    *not_a_set: object,
     split: Any = None,
     seed: int | None = None,
     false_accept: float = DEFAULT_FALSE_ACCEPT,
@@ -47,6 +47,8 @@ def train(
     The model keeps the largest of `dims`, or enough for the largest `energy`; by default 100
     dimensions, or all there are if fewer. `identify` will use `false_accept`, or a `threshold`.
     """
+    if not_a_set:
+        raise UsageError("Give train one FaceSet(images, labels), and the rest as keywords.")
     experiment = plan_experiment(faces, None, split, None, seed, must_test=False)
     chain = experiment.resolve(recogniser)
     check_can_be_stored(chain)
@@ -99,6 +101,7 @@ def evaluate_model(
 
 def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
     gallery = model.gallery
+    check_is_a_set(faces)
     model.check_size(faces)
     faces = replace(faces, labels=np.array(spelled_as(gallery.people, faces.labels.tolist())))
     trained = mask_of_images_in(gallery, faces)
@@ -122,4 +125,5 @@ def plan_for_model(model: Model, faces: FaceSet) -> Experiment:
         fitted=model.fit,
         left_out_trained=int(trained.sum()),
         strangers=faces.select(strangers),
+        sets=[faces],
     )

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.errors import first_few
-from eigenfaces.experiments.comparison import Entry
+from eigenfaces.experiments.comparison import Comparison, Entry
 from eigenfaces.experiments.evaluation import Score
 from eigenfaces.experiments.statistics import LEAST_P
 from eigenfaces.output import conditions
@@ -13,13 +12,11 @@ from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Paragraph, Table, facts
 
 
-def comparison_printout(
-    entries: Sequence[Entry], sets: list[FaceSet], best: bool = False, curves: bool = False
-) -> Printout:
-    first = entries[0]
+def comparison_printout(entries: Comparison) -> Printout:
+    first, best, curves = entries[0], entries.best, entries.curves
     methods = {entry.name: conditions.recogniser_text(entry.evaluation.steps) for entry in entries}
     test = "exact McNemar test" if first.score.interval else "corrected resampled t-test"
-    heading = conditions.heading(first.evaluation, sets)
+    heading = conditions.heading(first.evaluation)
     del heading["Method"]
     caveats: dict[str, str] = {}
     for entry in entries:
@@ -73,7 +70,7 @@ def comparison_printout(
             "a difference is significant if p is below 0.05.",
             f"It is not adjusted for the number of recognisers.{picked}",
         ]
-    document = conditions.document(first.evaluation, sets)
+    document = conditions.document(first.evaluation)
     document |= {"test": test, "baseline": first.name, "best_on_test_set": best, "results": results}
     paragraphs: list[Paragraph] = [facts(heading | caveats), facts(methods), [table], notes]
     return Printout(paragraphs, records, document, caveats=caveats)

@@ -191,9 +191,11 @@ def _spelled(value: object) -> str:
     return " ".join(str(getattr(value, "__name__", value)).split())
 
 
-def heading(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, str]:
-    """The lines above a result. `sets` are the data as it was read, then any test data."""
-    lines = dict(zip(("Data", "Test data"), map(dataset_text, sets), strict=False))
+def heading(evaluation: Evaluation) -> dict[str, str]:
+    """The lines above a result."""
+    lines = dict(
+        zip(("Data", "Test data"), map(dataset_text, evaluation.experiment.sets), strict=False)
+    )
     lines["Protocol"] = protocol_text(evaluation.experiment)
     if corruption := evaluation.experiment.corruption:
         levels = ", ".join(f"{level:g}" for level in corruption.levels)
@@ -249,8 +251,9 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
     return lines
 
 
-def document(evaluation: Evaluation, sets: list[FaceSet]) -> dict[str, Any]:
+def document(evaluation: Evaluation) -> dict[str, Any]:
     """The same as `heading`, for JSON."""
+    sets = evaluation.experiment.sets
     experiment = evaluation.experiment
     protocol = {
         "split": experiment.rule.text,

@@ -10,6 +10,7 @@ from PIL.Image import Image
 
 from eigenfaces.choices import NO_SHAPE
 from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.levels import as_picture, levels_of
 from eigenfaces.datasets.names import folded
 from eigenfaces.errors import DataError, first_few
 from eigenfaces.files import Writer
@@ -134,15 +135,17 @@ def write_mat(faces: FaceSet, file: BinaryIO) -> None:
     savemat(file, variables, oned_as="column")  # type: ignore[arg-type]
 
 
-def dataset_sheet(faces: FaceSet) -> Image:
+def dataset_sheet(faces: FaceSet, n_people: int = MOST_STRIPS, n_each: int = TILES_ACROSS) -> Image:
     """Draw a strip of each person's first images."""
     faces.check_are_images("A sheet")
-    strips = []
-    for person in faces.people[:MOST_STRIPS]:
-        images = faces.images[faces.labels == person]
-        more = f" (first {TILES_ACROSS} of {len(images)})" if len(images) > TILES_ACROSS else ""
-        strips.append(
-            Strip([Tile(faces.picture(image)) for image in images[:TILES_ACROSS]], person + more)
+    groups = {person: np.flatnonzero(faces.labels == person) for person in faces.people[:n_people]}
+    levels = levels_of(faces.images[np.concatenate([its[:n_each] for its in groups.values()])])
+    strips = [
+        Strip(
+            [Tile(as_picture(image, levels)) for image in faces.images[its[:n_each]]],
+            person + f" (first {n_each} of {len(its)})" * (len(its) > n_each),
         )
+        for person, its in groups.items()
+    ]
     longest = max(len(strip.tiles) for strip in strips)
-    return draw_sheet(strips, 56, across=max(1, round((1.5 * len(strips) / longest) ** 0.5)))
+    return draw_sheet(strips, 56, across=max(1, round((2 * len(strips) / longest) ** 0.5)))

@@ -12,16 +12,15 @@ from eigenfaces.recipe import resolve
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.evaluation import Evaluation, Score
     from eigenfaces.experiments.experiment import Experiment
 
 _ROWS_ON_A_SCREEN = 20
 
 
-def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout:
+def evaluation_printout(evaluation: Evaluation) -> Printout:
     records = [score_record(score) for score in evaluation.scores]
-    document = conditions.document(evaluation, sets)
+    document = conditions.document(evaluation)
     document |= {
         "best_on_test_set": score_record(evaluation.best),
         "results": [
@@ -31,12 +30,13 @@ def evaluation_printout(evaluation: Evaluation, sets: list[FaceSet]) -> Printout
     }
     table, notes = sweep_table(evaluation)
     method, textbook = map(conditions.recogniser_text, (evaluation.steps, resolve({}).steps))
-    if method == textbook and evaluation.best.rate < 1 and not evaluation.experiment.fitted:
+    has_a_choice = evaluation.experiment.faces.are_images and not evaluation.experiment.fitted
+    if method == textbook and evaluation.best.rate < 1 and has_a_choice:
         notes.append(
             "This is the textbook recogniser. For far fewer errors, add --preset accurate."
         )
     caveats = conditions.caveats(evaluation)
-    heading = facts(conditions.heading(evaluation, sets) | caveats)
+    heading = facts(conditions.heading(evaluation) | caveats)
     return Printout([heading, [table], notes], records, document, caveats=caveats)
 
 

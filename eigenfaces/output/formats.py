@@ -51,7 +51,9 @@ class Printout(NamedTuple):
         paragraphs, lay_out = self.paragraphs, _plain
         if output_format != "table":
             lay_out = latex if output_format == "latex" else markdown
-            if not any(isinstance(part, Table) for parts in paragraphs for part in parts):
+            if not any(
+                isinstance(part, Table) and part.rows for parts in paragraphs for part in parts
+            ):
                 rows = [
                     {key: f"{v:.7g}" if isinstance(v, float) else str(v) for key, v in r.items()}
                     for r in self.records

@@ -51,6 +51,10 @@ def training_printout(
     )
 
 
+def model_printout(model: Model) -> Printout:
+    return basis_printout(model, model.dims, [])
+
+
 def basis_printout(
     model: Model, count: int, files: Sequence[Path], heading: dict[str, str] | None = None
 ) -> Printout:
@@ -66,7 +70,7 @@ def basis_printout(
         "Method": conditions.recogniser_text(model.fit.steps),
         "Basis": f"{kept}, {energy_share(energy)} of the energy",
         "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",
-        "Wrote": _files_text(files),
+        **({"Wrote": _files_text(files)} if files else {}),
     }
     if model.fit.method.keeps_all:
         del lines["Basis"], lines["Eigenvalues"]

@@ -1,15 +1,12 @@
 """Verdicts on photos, as text, CSV and JSON."""
 
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
 from PIL.Image import Image
 
 from eigenfaces.choices import NO_THRESHOLD
-from eigenfaces.datasets.faces import FaceSet
-from eigenfaces.model.identification import Errors, Identification, Threshold
+from eigenfaces.model.identification import Errors, Identifications, Threshold
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.sheets import MOST_STRIPS, TILES_ACROSS, Strip, Tile, draw_sheet
 from eigenfaces.output.text import Table, measured
@@ -46,7 +43,7 @@ def with_errors(printout: Printout, errors: Errors, threshold: Threshold) -> Pri
     )
 
 
-def identification_printout(results: Sequence[Identification], threshold: Threshold) -> Printout:
+def identification_printout(results: Identifications) -> Printout:
     header = ["file", "verdict", "nearest", "distance"]
     records: list[dict[str, Any]] = []
     entries, rows = [], []
@@ -82,12 +79,8 @@ def identification_printout(results: Sequence[Identification], threshold: Thresh
     ranks = [f"#{rank}" for rank in range(2, len(results[0].candidates) + 1)]
     header += [heading for rank in ranks for heading in (rank, "distance")]
     header += ["nearest image", *["box: x y width height"] * has_boxes]
-    verdicts = Counter(result.verdict for result in results)
-    summary = [
-        ", ".join(f"{verdict}: {count}" for verdict, count in verdicts.most_common()),
-        *threshold_lines(threshold),
-    ]
-    document = {**threshold._asdict(), "results": entries}
+    summary = [results.verdicts(), *threshold_lines(results.threshold)]
+    document = {**results.threshold._asdict(), "results": entries}
     return Printout(
         [
             [
@@ -102,17 +95,18 @@ def identification_printout(results: Sequence[Identification], threshold: Thresh
     )
 
 
-def identification_sheet(
-    results: Sequence[Identification], photos: FaceSet, gallery: FaceSet
-) -> Image:
+def identification_sheet(results: Identifications, most: int = MOST_STRIPS) -> Image:
     """Draw each photo beside the nearest image of each candidate."""
+    gallery = results.gallery
     gallery.check_are_images("A sheet")
     strips, picture = [], gallery.picture
-    for result, photo in zip(results[:MOST_STRIPS], photos.images, strict=False):
+    for result in results[:most]:
         candidates = result.candidates[: TILES_ACROSS - 1]
         matches = [Tile(picture(gallery.images[each.image]), each.person) for each in candidates]
         name = "/".join(PurePath(result.file).parts[-2:])
-        strips.append(Strip([Tile(picture(photo), result.verdict), *matches], name))
+        strips.append(
+            Strip([Tile(picture(results.photo_of(result)), result.verdict), *matches], name)
+        )
     return draw_sheet(
         strips, 160, across=max(1, round((1.5 * len(strips) / len(strips[0].tiles)) ** 0.5))
     )

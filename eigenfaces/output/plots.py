@@ -1,7 +1,7 @@
-"""Plots, drawn without pyplot so that no window or global state is involved."""
+"""Plots of rates, eigenvalues and errors, and what all plots share."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, BinaryIO, Literal
+from typing import Any, Literal
 
 import matplotlib
 import numpy as np
@@ -9,31 +9,27 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from eigenfaces.choices import CORRUPTIONS
-from eigenfaces.datasets.names import is_chinese
 from eigenfaces.experiments.evaluation import Evaluation, Score
 from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.model.model import Model
-from eigenfaces.model.reconstruction import ErrorCurve
+from eigenfaces.model.reconstruction import Reconstructions
+from eigenfaces.output.canvas import Plot, new_plot
 from eigenfaces.output.conditions import size_text
-from eigenfaces.output.sheets import drawable
 from eigenfaces.output.text import printable, say
-from eigenfaces.process import no_warnings
 from eigenfaces.spectrum import Spectrum
 
 BLUE, ORANGE = "#1f5fa8", "#c8551b"
 MOST_MARKED = 10  # people in a plot of points; there are no more colours
 
 
-def rate_plot(evaluation: Evaluation) -> Figure:
+def rate_plot(evaluation: Evaluation, ax: Axes | None = None) -> Figure:
     scores, best, sizes = evaluation.scores, evaluation.best, evaluation.curves
     if evaluation.experiment.sweeps_level or len(sizes) == len(scores) > 1:
-        return trend_plot(evaluation.experiment, {"": [its[-1] for its in sizes]})
-    figure, axes = new_plot()
+        return trend_plot(evaluation.experiment, {"": [its[-1] for its in sizes]}, ax)
+    figure, axes = new_plot(ax)
     if len(sizes) > 1:
         colours = matplotlib.colormaps["viridis"](np.linspace(0.9, 0, len(sizes)))
         for its, colour in zip(sizes, colours, strict=True):
@@ -41,7 +37,8 @@ def rate_plot(evaluation: Evaluation) -> Figure:
             axes.plot(
                 dims, rates, ".-", ms=3, color=colour, label=size_text(its[0].train_size or 0)
             )
-        figure.legend(title="Training images\nof each person", loc="outside right center")
+        title = "Training images\nof each person"
+        ax.legend(title=title) if ax else figure.legend(title=title, loc="outside right center")
     else:
         _curve(axes, [score.dims for score in scores], scores).set_label(_spread(best))
         if len(scores) > 1:
@@ -56,7 +53,9 @@ def rate_plot(evaluation: Evaluation) -> Figure:
     return figure
 
 
-def trend_plot(experiment: Experiment, recognisers: Mapping[str, Sequence[Score]]) -> Figure:
+def trend_plot(
+    experiment: Experiment, recognisers: Mapping[str, Sequence[Score]], ax: Axes | None
+) -> Figure:
     """The rates against the level of corruption if that is swept, or else the training size."""
     corruption = experiment.corruption if experiment.sweeps_level else None
     lines: dict[str, list[Score]] = {}
@@ -67,13 +66,14 @@ def trend_plot(experiment: Experiment, recognisers: Mapping[str, Sequence[Score]
             )
             lines.setdefault(", ".join(filter(None, [name, size])), []).append(score)
 
-    figure, axes = new_plot(8, 5.4 if corruption else 4.5)
-    figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.97))
+    figure, axes = new_plot(ax, 8, 5.4 if corruption else 4.5)
+    if not ax:
+        figure.set_layout_engine("constrained", rect=(0, 0, 1, 0.97))
     for number, scores in enumerate(lines.values()):
         places = [(score.level if corruption else score.train_size) or 0 for score in scores]
         _curve(axes, places, scores, f"{marker_of(number)}-", f"C{number}")
     if any(lines):
-        name_legend(figure, list(axes.lines), list(lines), "outside right center", longest=40)
+        name_legend(ax or figure, list(axes.lines), list(lines), "outside right center", longest=40)
     axes.set_ylabel(f"Recognition rate, with the\n{_spread(scores[0])}")
     rates_up(axes)
     count_along(axes)
@@ -81,7 +81,7 @@ def trend_plot(experiment: Experiment, recognisers: Mapping[str, Sequence[Score]
         axes.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
     if corruption:
         axes.set_xlabel(CORRUPTIONS[corruption.kind][0].capitalize())
-        if experiment.faces.are_images:
+        if experiment.faces.are_images and not ax:
             _sample_faces(axes, experiment)
     else:
         shares = "Share of each person's images that train"
@@ -89,42 +89,47 @@ def trend_plot(experiment: Experiment, recognisers: Mapping[str, Sequence[Score]
     return figure
 
 
-def spectrum_plot(spectrum: Spectrum) -> Figure:
-    eigenvalues, energy = spectrum.eigenvalues, spectrum.energies()
+def spectrum_plot(result: Any, ax: Axes | None = None) -> Figure:
+    """Draw a result's eigenvalues; in a figure of its own, with their energy beside them."""
+    figure, axes = new_plot(ax or Plot(9, 3.6).add_subplot(1, 2, 1))
+    spectrum: Spectrum = result.spectrum
+    eigenvalues = spectrum.eigenvalues[spectrum.eigenvalues > 0]
     components = np.arange(1, len(eigenvalues) + 1)
     style = ".-" if len(eigenvalues) <= 50 else "-"
-    figure = Figure(figsize=(9, 3.6), layout="constrained")
-    left, right = figure.subplots(1, 2)
-
-    left.semilogy(components, eigenvalues, style, color=BLUE)
+    axes.semilogy(components, eigenvalues, style, color=BLUE)
     title = (
         say("The leading {n} eigenvalues", n=len(eigenvalues))
         if spectrum.rest
         else say("Eigenvalue spectrum")
     )
-    left.set(title=title, xlabel=say("Component"), ylabel=say("Eigenvalue"))
+    axes.set(title=title, xlabel=say("Component"), ylabel=say("Eigenvalue"))
+    count_along(axes)
+    return figure if ax else energy_plot(result, figure.add_subplot(1, 2, 2))
 
-    right.plot(components, energy, style, color=BLUE)
+
+def energy_plot(result: Any, ax: Axes | None = None) -> Figure:
+    figure, axes = new_plot(ax)
+    spectrum: Spectrum = result.spectrum
+    energy = spectrum.energies()
+    axes.plot(range(1, len(energy) + 1), energy, ".-" if len(energy) <= 50 else "-", color=BLUE)
     shares = [0.8, 0.9, 0.95, 0.99]
     for share, dims, marker in zip(shares, spectrum.dims_for_energy(shares), "osD^", strict=True):
         if dims > len(energy):
             caption = say("{share:.0%} needs over {n}", share=share, n=len(energy))
-            right.plot([], " ", label=caption)
+            axes.plot([], " ", label=caption)
         else:
             caption = say("{share:.0%} needs {n}", share=share, n=dims)
-            right.plot(dims, energy[dims - 1], marker, color=ORANGE, label=caption)
-    right.legend(loc="lower right")
-    right.set(title=say("Cumulative energy"), xlabel=say("Dimensions kept"), ylim=(0, 1.03))
-    right.yaxis.set_major_formatter(PercentFormatter(1))
-
-    count_along(left)
-    count_along(right)
+            axes.plot(dims, energy[dims - 1], marker, color=ORANGE, label=caption)
+    axes.legend(loc="lower right")
+    axes.set(title=say("Cumulative energy"), xlabel=say("Dimensions kept"), ylim=(0, 1.03))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    count_along(axes)
     return figure
 
 
-def projection_plot(model: Model) -> Figure:
+def projection_plot(model: Model, ax: Axes | None = None) -> Figure:
     """The gallery on the first two components, with the first people marked."""
-    figure, axes = new_plot(7, 4.2)
+    figure, axes = new_plot(ax)
     columns = model.projections.reshape(len(model.gallery), model.dims, -1)[:, :2].mean(axis=2)
     across, up = columns[:, 0], columns[:, -1]
     people, names = model.gallery.person_numbers, model.gallery.people[:MOST_MARKED]
@@ -135,15 +140,16 @@ def projection_plot(model: Model) -> Figure:
         )[0]
         for number in range(len(names))
     ]
-    name_legend(figure, marks, names, "outside right center")
+    name_legend(ax or figure, marks, names, "outside right center")
     first, second = (say("Component {n}", n=number) for number in model.components[:2])
     axes.set(xlabel=first, ylabel=second)
     axes.locator_params(nbins=6)
     return figure
 
 
-def error_plot(curve: ErrorCurve) -> Figure:
-    figure, axes = new_plot()
+def error_plot(rebuilt: Reconstructions, ax: Axes | None = None) -> Figure:
+    curve = rebuilt.curve
+    figure, axes = new_plot(ax)
     dims, style = np.arange(1, len(curve.train) + 1), ".-" if len(curve.train) <= 30 else "-"
     if curve.test is not None:
         axes.plot(dims, curve.test, style, color=ORANGE, label=say("test images"))
@@ -155,37 +161,6 @@ def error_plot(curve: ErrorCurve) -> Figure:
     axes.legend()
     count_along(axes)
     return figure
-
-
-def write_plot(figure: Figure, picture_format: str, file: BinaryIO, mark: str = "") -> None:
-    texts = figure.findobj(Text)
-    for text in texts:  # Whatever the user's settings say, a name is text and never TeX.
-        text.set_usetex(False)
-    # An SVG keeps its text as text, for the viewer to find a font. Here a font only measures it.
-    chinese = [text for text in texts if is_chinese(text.get_text())]
-    for text in chinese:
-        text.set_fontproperties(
-            FontProperties(fname=drawable(text.get_text())[1], size=text.get_fontsize())
-        )
-    # Journals refuse a PDF's default Type 3 fonts, but some Chinese fonts go in no other way.
-    font_type = 3 if chinese else 42
-    # With no date and no random ids in it, the same result gives the same file.
-    metadata: dict[str, str | None] = {"Software" if picture_format == "png" else "Creator": mark}
-    metadata |= {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(picture_format, {})
-    settings: Any = {"svg.hashsalt": "eigenfaces", "svg.fonttype": "none", "text.usetex": False}
-    with matplotlib.rc_context(settings | {"pdf.fonttype": font_type}), no_warnings:
-        figure.savefig(file, format=picture_format, dpi=150, metadata=metadata)
-
-
-def texts_in(figure: Figure) -> list[str]:
-    return [text.get_text() for text in figure.findobj(Text)]
-
-
-def new_plot(width: float = 7, height: float = 4.2) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(width, height), layout="constrained")
-    axes = figure.subplots()
-    axes.spines[["top", "right"]].set_visible(False)
-    return figure, axes
 
 
 def marker_of(series: int) -> str:
@@ -208,7 +183,7 @@ def name_ticks(
 
 
 def name_legend(
-    figure: Figure,
+    owner: Figure | Axes,
     marks: Sequence[Artist],
     names: Sequence[str],
     place: Literal["outside right center", "outside upper center"],
@@ -216,7 +191,8 @@ def name_legend(
     longest: int = 16,
 ) -> None:
     # The names go in afterwards, as matplotlib would drop one that begins with an underscore.
-    legend = figure.legend(marks, ["name"] * len(names), loc=place, ncols=across)
+    where: Any = place if isinstance(owner, Figure) else "best"
+    legend = owner.legend(marks, ["name"] * len(names), loc=where, ncols=across)
     for text, name in zip(legend.get_texts(), names, strict=True):
         text.set(text=label(name, longest), parse_math=False)
 

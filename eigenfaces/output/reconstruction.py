@@ -4,13 +4,25 @@ from collections.abc import Sequence
 
 from PIL.Image import Image
 
-from eigenfaces.model.reconstruction import ErrorCurve, Reconstruction
+from eigenfaces.model.reconstruction import ErrorCurve, Reconstruction, Reconstructions
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.sheets import MOST_STRIPS, TILES_ACROSS, Strip, Tile, draw_sheet, wrapped
 from eigenfaces.output.text import Paragraph, Table, say
 
 
-def reconstruction_printout(results: Sequence[Reconstruction], curve: ErrorCurve) -> Printout:
+def reconstruction_printout(results: Reconstructions) -> Printout:
+    each, sweep, curve = _of_each(results), results[0].dims, results.curve
+    whole: Paragraph = ["The MSE of a pixel, over whole sets", error_table(curve, sweep)]
+    keys = "train_mse", "test_mse", "dropped_eigenvalues_mse"
+    sets = [{"dims": dims, **dict(zip(keys, _at(curve, dims), strict=True))} for dims in sweep]
+    return Printout([*each.paragraphs, whole], each.records, {**each.document, "sets": sets})
+
+
+def one_printout(result: Reconstruction) -> Printout:
+    return _of_each([result])
+
+
+def _of_each(results: Sequence[Reconstruction]) -> Printout:
     records: list[dict[str, object]] = []
     paragraphs: list[Paragraph] = []
     for result in results:
@@ -27,12 +39,7 @@ def reconstruction_printout(results: Sequence[Reconstruction], curve: ErrorCurve
         ]
         table = Table(["dims", "squared error", "MSE", "RMS, in grey levels"], rows)
         paragraphs.append([_title(result), table])
-
-    sweep = results[0].dims
-    paragraphs.append(["The MSE of a pixel, over whole sets", error_table(curve, sweep)])
-    keys = "train_mse", "test_mse", "dropped_eigenvalues_mse"
-    sets = [{"dims": dims, **dict(zip(keys, _at(curve, dims), strict=True))} for dims in sweep]
-    return Printout(paragraphs, records, {"results": records, "sets": sets})
+    return Printout(paragraphs, records, {"results": records})
 
 
 def error_table(curve: ErrorCurve, sweep: Sequence[int]) -> Table:
@@ -49,9 +56,9 @@ def error_table(curve: ErrorCurve, sweep: Sequence[int]) -> Table:
 def rebuilt_strips(results: Sequence[Reconstruction], across: int) -> list[Strip]:
     strips = []
     for result in results:
-        steps = zip(result.images, result.dims, result.rms_errors, strict=True)
-        tiles = [Tile(image, f"{dims} ({error_text(rms)})") for image, dims, rms in steps]
-        title = say("{face}: dims (RMS error)", face=_title(result))
+        steps = zip(result.images, result.dims, result.mse, strict=True)
+        tiles = [Tile(image, f"{dims} ({error_text(mse)})") for image, dims, mse in steps]
+        title = say("{face}: dims (MSE)", face=_title(result))
         strips += wrapped([Tile(result.original, say("original")), *tiles], across, title)
     return strips
 

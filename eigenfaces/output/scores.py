@@ -11,7 +11,6 @@ from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Paragraph, Table, facts, measured, say
 
 if TYPE_CHECKING:
-    from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.experiments.analysis import Analysis, Curve
 
 _FALSE_RATES = (0.001, 0.01, 0.05, 0.1, 0.2)
@@ -26,15 +25,13 @@ class Numbers(NamedTuple):
     columns: tuple[str, ...] = ()  # of the records, if there may be none
 
 
-def scores_printout(name: str, analysis: Analysis, sets: list[FaceSet]) -> Printout:
+def scores_printout(name: str, analysis: Analysis) -> Printout:
     evaluation, numbers = analysis.evaluation, SCORES[name](analysis)
     score = evaluation.best
-    overall = {
-        "Overall": f"{score.correct} of {score.total} right at {score.dims} dims, {score.rate:.1%}"
-    }
+    overall = {"Overall": score.in_words()}
     caveats = conditions.caveats(evaluation)
-    heading = facts(conditions.heading(evaluation, sets) | caveats | overall)
-    document = conditions.document(evaluation, sets) | {"results": [score_record(score)]}
+    heading = facts(conditions.heading(evaluation) | caveats | overall)
+    document = conditions.document(evaluation) | {"results": [score_record(score)]}
     document |= {name.replace("-", "_"): numbers.records, **numbers.extras}
     paragraphs: list[Paragraph] = [
         heading,

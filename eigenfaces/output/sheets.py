@@ -1,12 +1,12 @@
 """Contact sheets: strips of images, with titles and captions in any script."""
 
-import math
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from eigenfaces.arrays import Pixels
@@ -15,6 +15,8 @@ from eigenfaces.output.pictures import marked
 from eigenfaces.output.text import printable
 
 MOST_STRIPS, TILES_ACROSS = 300, 11
+_SLIDE = np.array([1600, 1200])
+_LONGEST_TEXT = 100
 _GAP = 8
 _FONT_SIZE = 13
 _LINE = _FONT_SIZE + 6
@@ -38,29 +40,37 @@ def wrapped(tiles: Sequence[Tile], per_strip: int, title: str = "") -> list[Stri
 
 
 def draw_sheet(strips: Sequence[Strip], tile_side: int = 112, across: int = 1) -> Image.Image:
-    """Draw strips of images of one size, `across` of them side by side."""
+    """Draw strips of images of one size, `across` of them side by side. It fills a slide."""
     height, width, *colours = strips[0].tiles[0].pixels.shape
-    scale = tile_side / max(width, height)
-    size = max(1, round(width * scale)), max(1, round(height * scale))
-    has_captions = any(tile.caption for strip in strips for tile in strip.tiles)
-    title_height = _LINE if any(strip.title for strip in strips) else 0
-    tile_width = max(size[0], 7 * _FONT_SIZE) + _GAP if has_captions else size[0] + 2
+    size = np.multiply((width, height), tile_side / max(width, height))
+    captions = [tile.caption for strip in strips for tile in strip.tiles if tile.caption]
+    titles = [strip.title for strip in strips if strip.title]
+    tile_width = max([size[0] + 2, *(_width_of(caption) + _GAP for caption in captions)])
     strip_width = tile_width * max(len(strip.tiles) for strip in strips)
-    cell_width = max(strip_width, tile_side) + 2 * _GAP
-    cell_height = title_height + size[1] + (_LINE if has_captions else 0) + _GAP
+    cell_width = max([strip_width, *map(_width_of, titles)]) + 2 * _GAP
+    heads = [_LINE * bool(strip.title if across == 1 else titles) for strip in strips]
+    row_heights = np.add(heads[::across], size[1] + _LINE * bool(captions) + _GAP)
 
-    across = min(across, len(strips))
-    sheet_size = across * cell_width, math.ceil(len(strips) / across) * cell_height + _GAP
-    sheet = Image.new("RGB" if colours else "L", sheet_size, "white")
+    whole = np.array([min(across, len(strips)) * cell_width, row_heights.sum() + _GAP])
+    zoom = max(1.0, float(min(_SLIDE / whole)))
+
+    def at(*place: float) -> tuple[int, int]:
+        return max(1, round(place[0] * zoom)), max(1, round(place[1] * zoom))
+
+    def write(text: str, place: tuple[int, int], anchor: str) -> None:
+        text, font = _set(text, round(_FONT_SIZE * zoom))
+        draw.text(place, text, "black", font, anchor)
+
+    sheet = Image.new("RGB" if colours else "L", at(*whole), "white")
     draw = ImageDraw.Draw(sheet)
     for place, strip in enumerate(strips):
-        left, top = place % across * cell_width + _GAP, place // across * cell_height + _GAP
-        _write(draw, strip.title, (left, top), cell_width - 2 * _GAP, "la")
-        top += title_height
+        left, top = place % across * cell_width + _GAP, row_heights[: place // across].sum() + _GAP
+        write(strip.title, at(left, top), "la")
+        top += heads[place]
         for column, (pixels, caption) in enumerate(strip.tiles):
-            middle = left + column * tile_width + tile_width // 2
-            sheet.paste(Image.fromarray(pixels).resize(size), (middle - size[0] // 2, top))
-            _write(draw, caption, (middle, top + size[1] + 2), tile_width - 2, "ma")
+            middle = left + (column + 0.5) * tile_width
+            sheet.paste(Image.fromarray(pixels).resize(at(*size)), at(middle - size[0] / 2, top))
+            write(caption, at(middle, top + size[1] + 2), "ma")
     return sheet
 
 
@@ -71,20 +81,19 @@ def write_image(
     image.save(file, image_format, **marked(image_format, mark))
 
 
-def _write(
-    draw: ImageDraw.ImageDraw, text: str, place: tuple[int, int], room: int, anchor: str
-) -> None:
-    text, font_file = drawable(text[-200:])
-    font = _font(font_file)
-    while len(text) > 2 and font.getlength(text) > room:
-        text = f"…{text[2:]}"  # The end of a path says most.
-    draw.text(place, text, "black", font, anchor)
+def _set(text: str, size: int) -> tuple[str, ImageFont.FreeTypeFont]:
+    # The end of a path says most.
+    text, file = drawable(text if len(text) <= _LONGEST_TEXT else f"…{text[-_LONGEST_TEXT:]}")
+    return text, _font(file, size)
 
 
-@cache
-def _font(file: Path) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(file, _FONT_SIZE)
+def _width_of(text: str) -> float:
+    """It is measured large, as a small font's widths are rounded."""
+    text, font = _set(text, 10 * _FONT_SIZE)
+    return 1.06 * font.getlength(text) / 10
 
+
+_font = cache(ImageFont.truetype)
 
 _CHINESE_FONTS = (
     *("msyh.ttc", "simhei.ttf", "simsun.ttc", "PingFang.ttc", "Hiragino Sans GB.ttc"),

@@ -134,5 +134,5 @@ def test_a_clean_walk_is_kept_or_its_noise_is_asked_for(length):
         try:
             change = np.std(denoise(walk, "signal").values - walk)
         except DataError as error:
-            change = 0 if "--noise" in str(error) else np.inf
+            change = 0 if "--noise" in error.message else np.inf
         assert change <= 0.05 * walk.std()

@@ -104,3 +104,13 @@ os.fsync = lambda _: signal.raise_signal({signal.SIGINT:d})"""
     assert done.returncode == 130
     assert done.stderr.decode().splitlines() == ["Interrupted. No file was left half written."]
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    "name", ["evaluate", "compare", "report", "train", "reconstruct", "kl table"]
+)
+def test_brief_help_fits_a_screen(cli, name):
+    brief, whole = (cli(*name.split(), flag).out for flag in ("-h", "--help"))
+    assert len(brief.splitlines()) <= 23
+    assert whole.index("  --dims") < whole.index("  --decimal")
+    assert ("  --metric" in whole) == (name not in ("reconstruct", "kl table"))

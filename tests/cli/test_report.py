@@ -97,8 +97,8 @@ def test_one_basis_serves_the_whole_report(cli):
     options = "--people", "s8,s10,s30", "--split", "first:3", "--no-center"
     notes, words = cli("report", *options).err, words_of_the_report()
     first, *_ = cli.json("reconstruct", *options, "--dims", 1)["results"]
-    assert f"1 ({first['rms_error']:.2f})" == "1 (29.77)"
-    assert "1 (29.77)" in words
+    assert f"{first['rms_error']:.2f}" == "29.77"
+    assert f"1 ({first['mse']:.2f})" in words
     assert "autocorrelation matrix" in words
     assert "The first image of each person" in words
     assert "are marked" not in words

@@ -58,7 +58,8 @@ def test_images_need_no_labels_and_25_make_a_square(cli, orl, save_images, name)
     is_blank = picture("basis/contact-sheet.png") == 255
     top = np.argmin(is_blank.all(axis=1))
     assert np.diff(is_blank[top : top + 112].all(axis=0)).sum() == 2 * 5
-    assert len(is_blank) // 139 == 5
+    assert len(is_blank) == 1200  # enough for a slide
+    assert np.diff((~is_blank).mean(axis=1) > 0.6).sum() == 2 * 5
 
 
 def test_names_of_several_kinds_need_no_labels(cli, orl, save_images):

@@ -46,7 +46,7 @@ def test_names_in_an_unstated_encoding(zipped, encoding):
 
 def test_a_folder_in_a_zip(zipped):
     zipped(lambda name: f"{'train' if name[-5] < '5' else 'test'}/{name}")
-    with pytest.raises(DataError, match=r'--test-data "faces.zip.test"'):
+    with pytest.raises(DataError, match=r'test_faces=load_faces."faces.zip.test"'):
         load_faces("faces.zip")
     assert len(load_faces("faces.zip/test")) == 9
 

@@ -93,7 +93,7 @@ def test_images_set_aside_and_a_cover_are_skipped(tiny, tiny_folder, same_set):
 
 def test_numbered_files_need_per_person(tiny, save_images, same_set):
     folder = save_images(tiny.images, renamed(tiny, lambda p, n, serial: f"orl{serial}.bmp"))
-    with pytest.raises(DataError, match="--per-person"):
+    with pytest.raises(DataError, match="per_person"):
         load_faces(folder)
     with pytest.raises(DataError, match="not a multiple"):
         load_faces(folder, per_person=5)
@@ -108,12 +108,12 @@ def test_numbered_files_need_per_person(tiny, save_images, same_set):
 @pytest.mark.parametrize(
     ("form", "remedy", "pattern"),
     [
-        (lambda p, n, _: f"{'train' if n < 5 else 'test'}/s{p}/{n}.pgm", "--test-data", r"s\d+"),
-        (lambda p, n, _: f"{'训练集' if n < 5 else '测试集'}/s{p}_{n}.pgm", "--test-data", None),
-        (lambda p, n, _: f"{'base' if n < 5 else 'test'}/s{p}_{n}.pgm", "--test-data", None),
-        (lambda p, n, _: f"s{p}/day{n // 4}/{n}.pgm", "--label-pattern", "^([^/]+)/"),
-        (lambda p, n, _: f"{'ab'[p > 2]}/s{p}/{n}.pgm", "--label-pattern", "([^/]+)/[^/]+$"),
-        (lambda p, n, _: f"{'out/' * (n > 5)}s{p}_{n}.pgm", "--exclude", None),
+        (lambda p, n, _: f"{'train' if n < 5 else 'test'}/s{p}/{n}.pgm", "test_faces", r"s\d+"),
+        (lambda p, n, _: f"{'训练集' if n < 5 else '测试集'}/s{p}_{n}.pgm", "test_faces", None),
+        (lambda p, n, _: f"{'base' if n < 5 else 'test'}/s{p}_{n}.pgm", "test_faces", None),
+        (lambda p, n, _: f"s{p}/day{n // 4}/{n}.pgm", "label_pattern", "^([^/]+)/"),
+        (lambda p, n, _: f"{'ab'[p > 2]}/s{p}/{n}.pgm", "label_pattern", "([^/]+)/[^/]+$"),
+        (lambda p, n, _: f"{'out/' * (n > 5)}s{p}_{n}.pgm", "exclude", None),
     ],
 )
 def test_an_unclear_layout_names_the_option_that_settles_it(
@@ -128,13 +128,13 @@ def test_an_unclear_layout_names_the_option_that_settles_it(
 
 def test_two_sessions_are_not_two_people(orl, save_images):
     names = renamed(orl, lambda p, n, _: f"session{n % 2}/s{p}_{n}.pgm")
-    with pytest.raises(DataError, match="--label-pattern"):
+    with pytest.raises(DataError, match="label_pattern"):
         load_faces(save_images(orl.images, names))
 
 
 def test_a_folder_of_results_is_refused(tiny, tiny_folder, save_images, same_set):
     save_images(tiny.images, [f"result/{number}.png" for number in range(21)])
-    with pytest.raises(DataError, match=r'result .*--people.*--exclude "result/\*"'):
+    with pytest.raises(DataError, match=r'result .*people.*exclude="result/\*"'):
         load_faces(tiny_folder)
     for remedy in {"exclude": "RESULT/*"}, {"exclude": "result"}, {"people": "s1,s2,s10"}:
         same_set(load_faces(tiny_folder, **remedy), tiny)

@@ -52,7 +52,7 @@ def test_npz_and_npy(tiny, same_set, arrange):
 def test_a_square_number_of_pixels_is_a_square_image(tiny):
     squares = tiny.images[:, :8]
     savemat("faces.mat", {"faces": column_major(squares).T})
-    with pytest.raises(DataError, match="--per-person"):
+    with pytest.raises(DataError, match="per_person"):
         load_faces("faces.mat")
     assert_array_equal(load_faces("faces.mat", per_person=7).images, squares)
 
@@ -60,12 +60,12 @@ def test_a_square_number_of_pixels_is_a_square_image(tiny):
 @pytest.mark.parametrize(
     ("arrays", "cause"),
     [
-        ({"images": np.ones((21, 80), int), "labels": NUMBERS}, "80 pixels.*--shape"),
-        ({"images": np.ones((20, 100), int)}, "--per-person 7"),
-        ({"images": np.ones((49, 196), int)}, "rows or the columns.*--shape"),
+        ({"images": np.ones((21, 80), int), "labels": NUMBERS}, "80 pixels.*shape="),
+        ({"images": np.ones((20, 100), int)}, "per_person=7"),
+        ({"images": np.ones((49, 196), int)}, "rows or the columns.*shape="),
         ({"images": np.ones((21, 64), int), "labels": NUMBERS[1:]}, "20 labels"),
         ({"images": np.ones((21, 64), int), "labels": NUMBERS / 3}, "whole number"),
-        ({"images": np.ones((14, 14, 21), int)}, "--shape 21x14 for 14 .* --shape 14x14 for 21"),
+        ({"images": np.ones((14, 14, 21), int)}, 'shape="21x14" for 14 .* shape="14x14" for 21'),
         ({"images": np.ones((14, 14, 14), int)}, "either end"),
         ({"images": np.full((21, 64), np.nan), "labels": NUMBERS}, "image 1 has nan"),
         ({"a": np.ones((21, 64)), "b": np.ones((21, 64))}, "which array"),

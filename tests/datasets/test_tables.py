@@ -104,7 +104,7 @@ def test_samples_in_columns():
         ("1,x\n3,4\n5,6", "Line 1, column 2 .* 'x', not a number"),
         ("1,2\nnan,4\n5,6", "Line 2, column 1 .* 'nan', not a number"),
         ("1,2\n3,4\n5,6\nTotal,12", "Line 4 .* sums up"),
-        ("1,2,a\n3,4,b", "--label-column 3"),
+        ("1,2,a\n3,4,b", "label_column=3"),
         ("x,y,c\n,2,a\n3,4,b\n5,6,a", "Line 2, column 1 .* is empty"),
         ("1,2\n#DIV/0!,4\n5,6", "Line 2, column 1 .* not a number"),
         ("NaN,NaN\n3,4\n5,6", "Line 1, column 1"),
@@ -113,16 +113,16 @@ def test_samples_in_columns():
         ("who,x\na,1\nb,2\nMean,1.5\nStd. dev.,0.5", "Line 4 .* sums up"),
         ("x,姓名\n1,甲\n2,乙\n1.5,平均分", "Line 4 .* sums up"),
         ("who,x\na,1\nb,2\nMax,2\nMin,1", "Line 4 .* sums up"),
-        ("height\n9,58\n8,62", "--decimal comma"),
-        ("1,500;2\n3,250;4", "--decimal"),
+        ("height\n9,58\n8,62", 'decimal=","'),
+        ("1,500;2\n3,250;4", "decimal"),
         ("x,y\nabout,1,so\n3,4\n5,6", "Line 2, column 1"),
-        ("46;900\n81;4.295", "--decimal"),
-        ("46\t900\n81\t4.295", "--decimal"),
+        ("46;900\n81;4.295", "decimal"),
+        ("46\t900\n81\t4.295", "decimal"),
         ("1,2\n3,4_0", "Line 2, column 2"),
         ("who,x\na,1\nb,2\nTotal,3", "Line 4 .* sums up"),
         (
             "gene,0,6,24\n" + "".join(f"g{c},{ord(c) % 7},30,{ord(c) % 40}\n" for c in "abcdef"),
-            "--header",
+            "header=True",
         ),
         ("only words", "no row of plain numbers"),
         ("", "no row of plain numbers"),
@@ -199,7 +199,7 @@ def test_a_header_of_numbers(header):
 @pytest.mark.parametrize("first", ["8,9,10", "1043.5,877.5,2210.5"])
 def test_a_row_that_may_be_a_header_is_asked_about(first):
     text = f"{first}\n{lines_of(MEASURED)}"
-    with pytest.raises(DataError, match=r"Line 1 .* --header or --no-header"):
+    with pytest.raises(DataError, match=r"Line 1 .* header=True or header=False"):
         read(text)
     assert_array_equal(read(text, header=True), MEASURED)
 
@@ -224,7 +224,7 @@ def test_a_textbook_s_whole_numbers_are_all_data(cli, rows):
 )
 def test_a_column_that_may_number_the_rows_is_asked_about(numbers):
     text = "who,a,b,c\n" + lines_of([n, *row] for n, row in zip(numbers, MEASURED, strict=True))
-    with pytest.raises(DataError, match=r"--ignore-column 1.*--ignore-column none"):
+    with pytest.raises(DataError, match=r'ignore_column=1.*ignore_column="none"'):
         read(text)
     assert_array_equal(read(text, ignore_column="who"), MEASURED)
     assert read(text, ignore_column="none").shape == (12, 4)

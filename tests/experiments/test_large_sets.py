@@ -50,7 +50,7 @@ def test_a_saved_model_knows_the_energy_of_what_was_not_solved(cli, orl):
     assert (printed["rank"], round(printed["energy"], 2)) == (None, 0.73)
     assert model.energy == printed["energy"]
     assert evaluate_model(model, orl, energy=0.62).best.dims == 10
-    with pytest.raises(DataError, match=r"--energy 0.9: the model has 20"):
+    with pytest.raises(DataError, match=r"energy=0.9: the model has 20"):
         evaluate_model(model, orl, energy=0.9)
     assert cli.json("show-basis", "--model", "model.npz")["dims"] == 16
 

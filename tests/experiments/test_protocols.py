@@ -117,5 +117,5 @@ def test_every_recogniser_meets_the_same_spoiled_images(small):
 
 @pytest.mark.parametrize("text", ["fog:1", "noise", "block:2", "noise:-1", "shift:1.5", "blur:nan"])
 def test_a_malformed_corruption_is_refused(small, text):
-    with pytest.raises(UsageError, match="--corrupt"):
+    with pytest.raises(UsageError, match="corrupt"):
         evaluate(small, corrupt=text)

@@ -4,7 +4,7 @@ import io
 import math
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import BinaryIO
+from typing import Any, BinaryIO
 from zlib import Z_RLE
 
 import numpy as np
@@ -101,6 +101,14 @@ def component_files(result: BandKL, scene: Scene, dims: int, mark: str) -> dict[
     return files | {
         f"{name}.png": partial(write_picture, at) for at, name in enumerate(["composite", *names])
     }
+
+
+def components_plot(result: BandKL, ax: Any) -> Any:
+    from eigenfaces.output.canvas import sheet_plot
+    from eigenfaces.output.sheets import Tile, draw_sheet, wrapped
+
+    tiles = [Tile(_grey_levels(result, at), str(at + 1)) for at in range(min(6, len(result.axes)))]
+    return sheet_plot(draw_sheet(wrapped(tiles, 3), 300), ax)
 
 
 def _grey_levels(result: BandKL, index: int) -> Pixels:

@@ -5,12 +5,13 @@ A scene is worked through a few lines at a time, and is never widened to floats 
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eigenfaces._linalg.eigen import diagonalise
+from eigenfaces.applications.matrices import Spectral
 from eigenfaces.arrays import Floats, Mask, slices
 from eigenfaces.errors import DataError
 from eigenfaces.progress import track
@@ -23,8 +24,8 @@ _FILL_VALUE = np.float32(1e30)  # Tags round it, and no measurement comes near i
 _VALUES_AT_ONCE = 2**18
 
 
-@dataclass(frozen=True, eq=False)
-class BandKL:
+@dataclass(frozen=True, eq=False, repr=False)
+class BandKL(Spectral):
     bands: Sequence[Band]
     missing: Mask | None  # the pixels that lack data in some band, if any do
     n_pixels: int  # those that do not
@@ -32,6 +33,11 @@ class BandKL:
     covariance: Floats
     eigenvalues: Floats
     axes: Floats  # a row of loadings for each component
+
+    _plots: ClassVar = {
+        **Spectral._plots,
+        "components": "applications.bands.output:components_plot",
+    }
 
     @property
     def spectrum(self) -> Spectrum:

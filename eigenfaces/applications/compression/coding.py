@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from eigenfaces.dims import Cutoff
 from eigenfaces.errors import UsageError
 from eigenfaces.kl import KL
 from eigenfaces.progress import quietly, track
+from eigenfaces.result import Result
 
 Picture = NDArray[Any]  # uint8 or uint16, (height, width) or (height, width, channels)
 
@@ -23,8 +24,8 @@ BASIS_SCALE = 32767  # The basis is stored in 16 bits.
 _VALUES_AT_ONCE = 2**21
 
 
-@dataclass(frozen=True, eq=False)
-class Compressed:
+@dataclass(frozen=True, eq=False, repr=False)
+class Compressed(Result):
     shape: tuple[int, int, int]  # height, width, channels
     depth: int  # bits for each value: 8 or 16
     block: tuple[int, int]  # height, width
@@ -32,6 +33,13 @@ class Compressed:
     mean: Integers  # of the blocks
     basis: Integers  # (dims, values in a block), times BASIS_SCALE
     coefficients: Integers  # (n_blocks, dims), in steps
+    original: Picture | None = None  # It is not in the file.
+
+    _printout = "applications.compression.output:compression_printout"
+    _plots: ClassVar = {"restored": "applications.compression.output:restored_plot"}
+
+    def _summary(self) -> str:
+        return f"{self.shape[1]}x{self.shape[0]}, {self.dims} of {len(self.mean)} dims"
 
     @property
     def dims(self) -> int:
@@ -72,7 +80,14 @@ def compress(
         coefficients[some] = np.rint(exact / step) * (np.abs(exact) >= threshold)
     shape, depth = (height, width, channels), 8 * picture.itemsize
     return Compressed(
-        shape, depth, block, step, mean.astype(np.int32), basis.astype(np.int32), coefficients
+        shape,
+        depth,
+        block,
+        step,
+        mean.astype(np.int32),
+        basis.astype(np.int32),
+        coefficients,
+        picture,
     )
 
 

@@ -8,19 +8,24 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from eigenfaces.applications.compression.coding import Compressed, Picture
+from eigenfaces.applications.compression.coding import Compressed, Picture, decompress, psnr
+from eigenfaces.applications.compression.file import to_bytes
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import Table, facts
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
     from eigenfaces.applications.compression.fixed_transforms import Truncation
 
 
 def compression_printout(
-    picture: Picture, coded: Compressed, quality: float, n_bytes: int, others: Sequence[Truncation]
+    coded: Compressed, n_bytes: int | None = None, others: Sequence[Truncation] = ()
 ) -> Printout:
+    if (picture := coded.original) is None:
+        return decompression_printout(coded)
+    quality, n_bytes = psnr(picture, decompress(coded)), n_bytes or len(to_bytes(coded))
     length = len(coded.mean)
     zeros = 1 - np.count_nonzero(coded.coefficients) / max(1, coded.coefficients.size)
     record: dict[str, Any] = _picture_record(coded) | {
@@ -92,14 +97,25 @@ def transforms_plot(picture: Picture, dims: int, truncations: Sequence[Truncatio
     pictures |= {
         f"{each.name}, {dims}: {_decibels(each.psnr)}": each.picture for each in truncations
     }
-    stride = math.ceil(max(height, width) / 1500)
     for index, (title, values) in enumerate(pictures.items()):
-        frame = figure.add_subplot(grid[1, index])
-        colours = np.atleast_3d(values[::stride, ::stride]) / np.iinfo(values.dtype).max
-        frame.imshow(colours[..., :3] if colours.shape[2] > 2 else colours[..., [0, 0, 0]])
-        frame.set_title(title, size=10)
-        frame.set_axis_off()
+        _draw(figure.add_subplot(grid[1, index]), values, title)
     return figure
+
+
+def restored_plot(coded: Compressed, ax: Axes | None) -> Figure:
+    from eigenfaces.output.canvas import new_plot
+
+    figure, axes = new_plot(ax, 5, 5)
+    _draw(axes, decompress(coded), f"Restored from {coded.dims} dimensions")
+    return figure
+
+
+def _draw(axes: Axes, values: Picture, title: str) -> None:
+    stride = math.ceil(max(values.shape[:2]) / 1500)
+    colours = np.atleast_3d(values[::stride, ::stride]) / np.iinfo(values.dtype).max
+    axes.imshow(colours[..., :3] if colours.shape[2] > 2 else colours[..., [0, 0, 0]])
+    axes.set_title(title, size=10)
+    axes.set_axis_off()
 
 
 def _decibels(quality: float) -> str:

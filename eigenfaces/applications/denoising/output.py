@@ -3,27 +3,27 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from eigenfaces.applications.denoising.patches import Denoised, Kind
-from eigenfaces.applications.denoising.recording import Recording
-from eigenfaces.arrays import Floats
+from eigenfaces.applications.denoising.patches import Denoised
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.text import counted, facts
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 
 def denoising_printout(
-    noisy: Recording, result: Denoised, estimated: bool, gain: float | None
+    result: Denoised, read_as: Iterable[tuple[str, str]] = (), gain: float | None = None
 ) -> Printout:
-    kind = noisy.kind
+    kind, estimated, reading = result.kind, result.is_estimated, dict(read_as)
     lines = {
         "Input": f"{kind}, {' x '.join(map(str, result.values.shape))} values",
-        **dict(noisy.facts),
+        **reading,
         "Noise": f"sigma {result.noise:.4g}, {'estimated' if estimated else 'as given'}",
         "Kept": f"{result.dims:.3g} of {result.row_length} components, on average",
     }
@@ -48,19 +48,22 @@ def denoising_printout(
     return Printout(
         [facts(lines)],
         [record],
-        record | {"looks_clean": result.looks_clean, "read_as": dict(noisy.facts)},
+        record | {"looks_clean": result.looks_clean, "read_as": reading},
     )
 
 
-def denoising_plot(kind: Kind, noisy: Floats, denoised: Floats) -> Figure:
-    from matplotlib.figure import Figure
+def denoising_plot(result: Denoised, ax: Axes | None) -> Figure:
+    """Draw the input, the result and what was removed; on the user's axes, only the result."""
+    from eigenfaces.output.canvas import Plot, new_plot
 
-    figure = Figure(figsize=(11, 5), layout="constrained")
-    grid = figure.subplots(*((3, 1) if kind == "signal" else (1, 3)), sharex=True, sharey=True)
+    kind, gaps = result.kind, np.where(np.asarray(result.missing), np.nan, 0)
+    noisy, denoised = np.asarray(result.noisy) + gaps, result.values + gaps
+    shape = (3, 1) if kind == "signal" else (1, 3)
+    grid = [ax] if ax else Plot(11, 5).subplots(*shape, sharex=True, sharey=True)
     low, high = float(np.nanmin(noisy)), float(np.nanmax(noisy))
     middle = 0 if kind == "signal" else (low + high) / 2
     parts = {"Input": noisy, "Denoised": denoised, "Removed": noisy - denoised + middle}
-    for axes, (title, values) in zip(grid, parts.items(), strict=True):
+    for axes, (title, values) in zip(grid, list(parts.items())[bool(ax) :], strict=False):
         axes.set_title(title)
         if kind == "signal":
             axes.plot(values.reshape(len(values), -1)[:, 0], lw=0.6)
@@ -71,5 +74,7 @@ def denoising_plot(kind: Kind, noisy: Floats, denoised: Floats) -> Figure:
             aspect="auto" if kind == "traces" else None,
         )
     if kind != "image":
-        grid[-1 if kind == "signal" else 1].set_xlabel("Sample" if kind == "signal" else "Trace")
-    return figure
+        grid[-1 if kind == "signal" else len(grid) // 2].set_xlabel(
+            "Sample" if kind == "signal" else "Trace"
+        )
+    return new_plot(grid[0])[0]

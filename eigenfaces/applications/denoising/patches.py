@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import pairwise, product
 from math import ceil, prod, sqrt
-from typing import Any, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -27,6 +27,7 @@ from eigenfaces.arrays import Floats, Integers, Mask, finite_floats, slices
 from eigenfaces.errors import DataError, UsageError
 from eigenfaces.kl import KL
 from eigenfaces.progress import quietly, track
+from eigenfaces.result import Result
 
 Kind = Literal["image", "signal", "traces"]
 Region = tuple[slice, ...]
@@ -47,14 +48,25 @@ class Cutting(NamedTuple):
     tile: tuple[int, ...]  # how many neighbouring windows share a basis
 
 
-@dataclass(frozen=True, eq=False)
-class Denoised:
+@dataclass(frozen=True, eq=False, repr=False)
+class Denoised(Result):
     values: Floats
     noise: float  # its standard deviation, given or estimated
     dims: float  # components kept, on average over the tiles
     row_length: int
     looks_clean: bool = False  # so that it was changed by 4 % of its deviation at most
     n_outliers: int = 0  # values far from all the others, which were left as they are
+    # What it came from.
+    noisy: Floats | None = None
+    kind: Kind = "signal"
+    missing: Mask | None = None
+    is_estimated: bool = True
+
+    _printout = "applications.denoising.output:denoising_printout"
+    _plots: ClassVar = {"denoised": "applications.denoising.output:denoising_plot"}
+
+    def _summary(self) -> str:
+        return f"{self.kind} with noise of sigma {self.noise:.4g}, {self.dims:.3g} dims kept"
 
 
 def denoise(
@@ -101,7 +113,15 @@ def denoise(
             result[..., group] = part.values
     np.copyto(result, original.reshape(array.shape), where=missing | is_wild)
     noisiest = max(parts, key=lambda part: (not part.looks_clean, part.values.size, part.noise))
-    return replace(noisiest, values=result.reshape(original.shape), n_outliers=int(is_wild.sum()))
+    return replace(
+        noisiest,
+        values=result.reshape(original.shape),
+        n_outliers=int(is_wild.sum()),
+        noisy=original,
+        kind=kind,
+        missing=missing.reshape(original.shape),
+        is_estimated=noise is None,
+    )
 
 
 def gain_in_db(clean: ArrayLike, noisy: ArrayLike, denoised: ArrayLike) -> float:

@@ -1,6 +1,7 @@
 """Three ways to choose one direction for telling classes apart."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from eigenfaces._linalg.products import scatter_matrix
 from eigenfaces.arrays import Floats, Integers, finite_floats
 from eigenfaces.errors import DataError
 from eigenfaces.methods.fisher import LEAST_RIDGE, class_means, fisher_directions
+from eigenfaces.result import Result
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +32,24 @@ class Direction:
         return np.argsort(self.class_means)[indices]
 
 
-@dataclass(frozen=True, eq=False)
-class ClassDirections:
+@dataclass(frozen=True, eq=False, repr=False)
+class ClassDirections(Result):
     directions: list[Direction]
     within: Floats  # the scatter matrices S_w and S_b, each class weighted by its size
     between: Floats
     separations: Floats  # uᵀ S_b u / λ for each eigenvector u of S_w
+    samples: Floats
+    class_of: Integers
+
+    _printout = "applications.table.output:directions_printout"
+    _plots: ClassVar = {"fisher": "applications.table.plots:fisher_plot"}
+
+    def n_right(self, direction: Direction) -> int:
+        return int((direction.classify(self.samples) == self.class_of).sum())
+
+    def _summary(self) -> str:
+        counts = ", ".join(f"{each.name} {self.n_right(each)}" for each in self.directions)
+        return f"right of {len(self.samples)} training samples: {counts}"
 
 
 def class_directions(
@@ -69,4 +83,4 @@ def class_directions(
         "Fisher": fisher[0],
     }
     directions = [Direction(name, vector, means @ vector) for name, vector in vectors.items()]
-    return ClassDirections(directions, within, between, separations)
+    return ClassDirections(directions, within, between, separations, rows, of_row)

@@ -8,6 +8,7 @@ import numpy as np
 
 from eigenfaces.applications import matrices
 from eigenfaces.applications.matrices import matrix_lines, number, vector
+from eigenfaces.applications.table.directions import ClassDirections
 from eigenfaces.applications.table.study import TableStudy
 from eigenfaces.applications.table.transform import KernelTable, TableKL
 from eigenfaces.files import Writer
@@ -163,9 +164,6 @@ def direction_records(study: TableStudy) -> list[Record]:
     classes = study.sets[0].classes
     sizes = [np.bincount(each.class_of, minlength=len(classes)) for each in study.sets]
 
-    def counts(right: int, total: int) -> Record:
-        return {"correct": right, "total": total, "error_rate": (total - right) / total}
-
     records = []
     for direction in study.classes.directions:
         results = []
@@ -173,12 +171,28 @@ def direction_records(study: TableStudy) -> list[Record]:
             names, study.n_right_by_class(direction), sizes, strict=True
         ):
             each_class = zip(classes, right.tolist(), totals.tolist(), strict=True)
-            by_class = [{"class": c, **counts(n, total)} for c, n, total in each_class if total]
-            whole = counts(int(right.sum()), int(totals.sum()))
+            by_class = [{"class": c, **_counts(n, total)} for c, n, total in each_class if total]
+            whole = _counts(int(right.sum()), int(totals.sum()))
             results.append({"set": name, **whole, "classes": by_class})
         line = {"vector": direction.vector.tolist(), "cuts": direction.cuts.tolist()}
         records.append({"name": direction.name, **line, "results": results})
     return records
+
+
+def directions_printout(result: ClassDirections) -> Printout:
+    directions, rows = [], []
+    for each in result.directions:
+        counts, axis = _counts(result.n_right(each), len(result.samples)), each.vector.tolist()
+        directions.append(
+            {"name": each.name, "vector": axis, "results": [{"set": "training", **counts}]}
+        )
+        rows.append([each.name, _rounded(axis), _count_text(counts)])
+    table = Table(["direction", "unit vector", "training"], rows, {"direction"})
+    return Printout([[table]], flat_records(directions), {"directions": directions})
+
+
+def _counts(right: int, total: int) -> Record:
+    return {"correct": right, "total": total, "error_rate": (total - right) / total}
 
 
 def flat_records(directions: list[Record]) -> list[Record]:

@@ -8,20 +8,18 @@ from matplotlib.figure import Figure
 
 from eigenfaces._linalg.eigen import diagonalise
 from eigenfaces._linalg.products import project, scatter_matrix
-from eigenfaces.applications.table.directions import Direction
+from eigenfaces.applications.table.directions import ClassDirections, Direction
 from eigenfaces.applications.table.study import TableStudy
 from eigenfaces.applications.table.transform import TableKL
 from eigenfaces.arrays import Floats
+from eigenfaces.output.canvas import new_plot
 from eigenfaces.output.plots import (
     MOST_MARKED,
     ORANGE,
     label,
     marker_of,
     name_legend,
-    new_plot,
-    spectrum_plot,
 )
-from eigenfaces.spectrum import Spectrum
 
 _MOST_POINTS = 5000
 
@@ -29,9 +27,9 @@ _MOST_POINTS = 5000
 def table_plot(study: TableStudy) -> Figure:
     transform = study.transform
     if not study.has_samples:
-        return spectrum_plot(Spectrum(transform.eigenvalues[transform.eigenvalues > 0]))
+        return transform.plot()
     if not study.classes:
-        figure, axes = new_plot(6, 5.5)
+        figure, axes = new_plot(None, 6, 5.5)
         plane, origin = _scatter(axes, study)
         if isinstance(transform, TableKL):
             pairs = zip(transform.axes[:2], transform.eigenvalues, (ORANGE, "black"), strict=False)
@@ -52,7 +50,7 @@ def table_plot(study: TableStudy) -> Figure:
     for direction, above, below in zip(study.classes.directions, *grid, strict=True):
         plane, origin = _scatter(above, study, direction)
         _draw_direction(above, direction, plane, origin, study.points[0].mean(axis=0))
-        _histograms(below, direction, study)
+        _histograms(below, direction, study.classes)
         total = len(study.points[0])
         above.set_title(
             f"{direction.name}: {study.n_right(direction)[0]} of {total} right in training"
@@ -105,11 +103,18 @@ def _draw_direction(
         axes.plot(*np.transpose([on_it - across, on_it + across]), "--", color="black")
 
 
-def _histograms(axes: Axes, direction: Direction, study: TableStudy) -> None:
-    values, training = study.points[0] @ direction.vector, study.sets[0]
+def fisher_plot(result: ClassDirections, ax: Axes | None) -> Figure:
+    figure, axes = new_plot(ax)
+    _histograms(axes, result.directions[-1], result)
+    axes.set_title("The classes along Fisher's direction u")
+    return figure
+
+
+def _histograms(axes: Axes, direction: Direction, result: ClassDirections) -> None:
+    values = result.samples @ direction.vector
     edges = np.histogram_bin_edges(values, 24).tolist()
-    for index in range(len(training.classes)):
-        axes.hist(values[training.class_of == index], edges, color=f"C{index}", alpha=0.6)
+    for index in range(len(direction.class_means)):
+        axes.hist(values[result.class_of == index], edges, color=f"C{index}", alpha=0.6)
     for cut in direction.cuts:
         axes.axvline(cut, color="black", linestyle="--")
     axes.set(xlabel="Projection on u", ylabel="Samples")

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from eigenfaces._linalg import eigen
 from eigenfaces._linalg.eigen import diagonalise
 from eigenfaces._linalg.products import project, scatter_matrix
+from eigenfaces.applications.matrices import Spectral
 from eigenfaces.arrays import Floats, finite_floats
 from eigenfaces.choices import KERNELS
 from eigenfaces.dims import Cutoff
@@ -22,8 +23,8 @@ KERNEL_DIMS = 10
 _RBF_NARROWING = 6
 
 
-@dataclass(frozen=True, eq=False)
-class TableKL:
+@dataclass(frozen=True, eq=False, repr=False)
+class TableKL(Spectral):
     mean: Floats | None  # None where only the matrix was given
     matrix: Floats
     eigenvalues: Floats  # all of them, zeros too
@@ -46,8 +47,8 @@ class TableKL:
         return self.origin + self.project(samples, dims) @ self.axes[:dims]
 
 
-@dataclass(frozen=True, eq=False)
-class KernelTable:
+@dataclass(frozen=True, eq=False, repr=False)
+class KernelTable(Spectral):
     spectrum: Spectrum
     estimator: KernelKL  # fitted to the samples less the origin
     origin: Floats

@@ -6,11 +6,14 @@ import click
 
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.cli.help import Command
 from eigenfaces.cli.kl import dims_option, energy_option
 from eigenfaces.errors import first_few, naming
 
 
 @click.command(
+    cls=Command,
+    usual="nodata dims energy output",
     short_help="Find the KL components of the bands of a scene.",
     epilog=options.examples(
         "kl bands B1.TIF B2.TIF B3.TIF B4.TIF B5.TIF B7.TIF --nodata 0",

@@ -6,12 +6,15 @@ import click
 
 from eigenfaces.cli import options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.cli.help import Command
 from eigenfaces.cli.kl import dims_option, energy_option
 from eigenfaces.errors import UsageError, naming
 from eigenfaces.files import Writer
 
 
 @click.command(
+    cls=Command,
+    usual="dims energy blocks compare output",
     short_help="Compress an image with the KL transform.",
     epilog=options.examples(
         "kl compress photo.png --dims 8 --threshold 10",
@@ -80,6 +83,5 @@ def compress(
 
         others = compare_transforms(picture, coded)
         files[compare] = outputs.plot_writer(transforms_plot(picture, coded.dims, others), compare)
-    quality = coding.psnr(picture, coding.decompress(coded))
-    printout = compression_printout(picture, coded, quality, len(content), others)
+    printout = compression_printout(coded, len(content), others)
     outputs.deliver(printout, output_format, files=files)

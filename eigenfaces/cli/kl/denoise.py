@@ -9,6 +9,7 @@ import click
 
 from eigenfaces.cli import options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.cli.help import Command
 from eigenfaces.cli.kl import dims_option
 from eigenfaces.errors import DataError, UsageError, naming
 from eigenfaces.files import Writer
@@ -23,6 +24,8 @@ _WORLD_FILES = (".pgw", ".jgw", ".bpw", ".gfw", ".tfw", ".wld", ".prj")
 
 
 @click.command(
+    cls=Command,
+    usual="noise column reference plot output",
     short_help="Remove noise from an image, a signal or traces.",
     epilog=options.examples(
         "kl denoise noisy.png --reference clean.png --plot before_and_after.png",
@@ -71,7 +74,7 @@ def denoise(
     import numpy as np
 
     from eigenfaces.applications.denoising import patches
-    from eigenfaces.applications.denoising.output import denoising_plot, denoising_printout
+    from eigenfaces.applications.denoising.output import denoising_printout
 
     noisy = _read(source, tables, column, traces)
     clean = _read(reference, tables, column, traces).values if reference else None
@@ -90,12 +93,11 @@ def denoise(
         )  # type: ignore[misc]
     has_data = np.ones(values.shape, bool) if noisy.missing is None else ~noisy.missing
     if plot:
-        before, after = (np.where(has_data, each, np.nan) for each in (noisy.values, values))
-        files[plot] = outputs.plot_writer(denoising_plot(noisy.kind, before, after), plot)
+        files[plot] = outputs.plot_writer(result.plot(), plot)
     gain = None
     if clean is not None:
         gain = patches.gain_in_db(clean[has_data], noisy.values[has_data], values[has_data])
-    printout = denoising_printout(noisy, result, noise is None, gain)
+    printout = denoising_printout(result, noisy.facts, gain)
     outputs.deliver(printout, output_format, files=files)
 
 

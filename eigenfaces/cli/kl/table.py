@@ -7,12 +7,15 @@ import click
 from eigenfaces.choices import KERNELS
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.guard import guard
+from eigenfaces.cli.help import Command
 from eigenfaces.cli.kl import dims_option, energy_option
 from eigenfaces.errors import UsageError, naming
 from eigenfaces.files import Writer
 
 
 @click.command(
+    cls=Command,
+    usual="dims steps label-column test plot output",
     short_help="Find the KL transform of a table of numbers.",
     epilog=options.examples(
         "kl table points.txt --steps --dims 1",

@@ -159,7 +159,8 @@ def _classifier(classifier: Any) -> Iterator[Part]:
     name = name_of("classifier", classifier)
     if name == "nearest":
         yield say(
-            "A test image y is compared with each training image g. The rule is: {rule}.",
+            "The projection y of a test image is compared with the projection g of each training "
+            "image. The rule is: {rule}.",
             rule=classifier_text(classifier),
         )
         distance = "Σ_j ‖y_j - g_j‖" if classifier.is_by_blocks else _METRICS[classifier.metric]
@@ -167,7 +168,10 @@ def _classifier(classifier: Any) -> Iterator[Part]:
         if classifier.metric == "elastic":
             yield say("The face has R regions r, and each may move by a small step t.")
         return
-    yield say("A test image y is named by this classifier: {rule}.", rule=step_text(classifier))
+    yield say(
+        "The projection y of a test image is named by this classifier: {rule}.",
+        rule=step_text(classifier),
+    )
     if name in _CLASSIFIERS:
         sentence, formula = _CLASSIFIERS[name]
         yield say(sentence)

@@ -3,7 +3,7 @@
 import io
 import platform
 from base64 import b64encode
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from html import escape
 from itertools import count
 from pathlib import Path
@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from eigenfaces import __version__
-from eigenfaces.output.plots import write_plot
+from eigenfaces.output.canvas import write_plot
 from eigenfaces.output.sheets import Strip, Tile, draw_sheet, write_image
 from eigenfaces.output.text import Table, printable, say
 
@@ -28,6 +28,10 @@ _TILE_HEIGHT = 112
 
 class Formula(NamedTuple):
     html: str  # Only our own text goes here.
+
+
+class Prose(NamedTuple):
+    lines: list[str]  # a paragraph of the user's own
 
 
 class Picture(NamedTuple):
@@ -46,8 +50,8 @@ class Picture(NamedTuple):
 
 
 # A paragraph, a list of points, facts by their names, and so on.
-Part = str | list[str] | dict[str, str] | Table | Formula | Picture
-Sections = Mapping[str, list[Part]]  # by their titles
+Part = str | list[str] | dict[str, str] | Table | Formula | Prose | Picture
+Sections = dict[str, list[Part]]  # by their titles
 
 
 def page(
@@ -55,17 +59,17 @@ def page(
 ) -> bytes:
     numbers, lines = count(1), []
     for number, (heading, parts) in enumerate(sections.items(), 1):
-        lines += [_text(f"{number}. {heading}", "h2"), *(_html(each, numbers) for each in parts)]
+        lines += [tagged(f"{number}. {heading}", "h2"), *(_html(each, numbers) for each in parts)]
     versions = (
         f"eigenfaces {__version__}, Python {platform.python_version()}, numpy {np.__version__}, "
         f"pillow {PIL.__version__}, matplotlib {matplotlib.__version__}"
     )
-    lines += [_text(say("To reproduce this"), "h2"), _text(command, "pre"), _text(versions)]
+    lines += [tagged(say("To reproduce this"), "h2"), tagged(command, "pre"), tagged(versions)]
     template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))
     return template.substitute(
         language={"zh": "zh-CN"}.get(language, language),
         title=escape(printable(title or say("Face recognition with the KL transform"))),
-        author=_text(author, "p", ' class="author"') if author else "",
+        author=tagged(author, "p", ' class="author"') if author else "",
         sections="\n".join(lines),
     ).encode()
 
@@ -76,25 +80,30 @@ def pictures_in(sections: Sections) -> list[Picture]:
 
 def _html(part: Part, numbers: Iterator[int]) -> str:
     if isinstance(part, str):
-        return _text(part)
+        return tagged(part)
     if isinstance(part, list):
-        return f"<ul>{''.join(_text(point, 'li') for point in part)}</ul>"
+        return f"<ul>{''.join(tagged(point, 'li') for point in part)}</ul>"
     if isinstance(part, dict):
-        facts = (_text(say(name), "dt") + _text(value, "dd") for name, value in part.items())
+        facts = (tagged(say(name), "dt") + tagged(value, "dd") for name, value in part.items())
         return f"<dl>{''.join(facts)}</dl>"
+    if isinstance(part, Prose):
+        return f"<p>{'<br>'.join(tagged(line, 'span') for line in part.lines)}</p>"
     if isinstance(part, Formula):
         return f'<p class="formula">{part.html}</p>'
-    return _table(part) if isinstance(part, Table) else _figure(part, next(numbers))
+    return table_html(part) if isinstance(part, Table) else _figure(part, next(numbers))
 
 
-def _text(words: str, tag: str = "p", attributes: str = "") -> str:
+def tagged(words: str, tag: str = "p", attributes: str = "") -> str:
     return f"<{tag}{attributes}>{escape(printable(words))}</{tag}>"
 
 
-def _table(table: Table) -> str:
+def table_html(table: Table) -> str:
     def row(cells: Iterable[str], tag: str) -> str:
-        styles = [' class="words"' if heading in table.words else "" for heading in table.header]
-        boxes = [_text(cell, tag, style) for cell, style in zip(cells, styles, strict=True)]
+        styles = [
+            ' class="words" style="text-align: left"' if heading in table.words else ""
+            for heading in table.header
+        ]
+        boxes = [tagged(cell, tag, style) for cell, style in zip(cells, styles, strict=True)]
         return f"<tr>{''.join(boxes)}</tr>"
 
     if not table.rows:
@@ -104,21 +113,20 @@ def _table(table: Table) -> str:
     shown = say(
         "The table shows the first {n} of {total} rows.", n=_MOST_ROWS, total=len(table.rows)
     )
-    more = _text(shown) if len(table.rows) > _MOST_ROWS else ""
-    style = ' class="short"' if len(table.rows) <= 7 else ""
-    return f"<table{style}><thead>{head}</thead><tbody>{body}</tbody></table>{more}"
+    more = tagged(shown) if len(table.rows) > _MOST_ROWS else ""
+    return f"<table><thead>{head}</thead><tbody>{body}</tbody></table>{more}"
 
 
 def _figure(picture: Picture, number: int) -> str:
     """A plot goes in as SVG, and faces one by one, so that the browser sets all of the text."""
-    caption = _text(say("Figure {n}. {caption}", n=number, caption=picture.caption), "figcaption")
+    caption = tagged(say("Figure {n}. {caption}", n=number, caption=picture.caption), "figcaption")
     if isinstance(picture.drawing, Figure):
         write_plot(picture.drawing, "svg", file := io.BytesIO())
         image = _image(file, "svg+xml", picture.caption)
         return f'<figure class="plot {picture.name}">{image}{caption}</figure>'
     across = max(len(strip.tiles) for strip in picture.drawing)
     strips = (
-        (_text(strip.title) if strip.title else "")
+        (tagged(strip.title) if strip.title else "")
         + f'<div class="strip" style="--across:{across}">{"".join(map(_tile, strip.tiles))}</div>'
         for strip in picture.drawing
     )
@@ -130,7 +138,7 @@ def _tile(tile: Tile) -> str:
     image.thumbnail((8 * _TILE_HEIGHT, 2 * _TILE_HEIGHT))
     write_image(image, file)
     style = f' style="--shape:{image.width / image.height:.3f}"'
-    return f"<div{style}>{_image(file, 'png', tile.caption)}{_text(tile.caption, 'span')}</div>"
+    return f"<div{style}>{_image(file, 'png', tile.caption)}{tagged(tile.caption, 'span')}</div>"
 
 
 def _image(file: io.BytesIO, kind: str, description: str) -> str:

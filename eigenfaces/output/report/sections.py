@@ -6,10 +6,9 @@ from functools import partial
 import numpy as np
 
 from eigenfaces.choices import REPORT_SECTIONS
-from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.model.study import FEWEST_PEOPLE, Study
-from eigenfaces.output import conditions, plots, score_plots, scores
-from eigenfaces.output.basis import basis_tiles, has_image_axes
+from eigenfaces.output import conditions, plots, scores
+from eigenfaces.output.basis import basis_tiles
 from eigenfaces.output.evaluation import sweep_table
 from eigenfaces.output.reconstruction import error_table, error_text, rebuilt_strips
 from eigenfaces.output.report.formulas import method_parts
@@ -21,10 +20,10 @@ _MOST_PEOPLE, _MOST_RIGHT, _MOST_WRONG = 40, 10, 15  # that are drawn
 _TILES_ACROSS = 8
 
 
-def write_sections(names: Sequence[str], study: Study, sets: list[FaceSet]) -> Sections:
+def write_sections(names: Sequence[str], study: Study) -> Sections:
     writers: dict[str, Callable[[Study], Iterator[Part]]] = {
         "summary": _summary,
-        "data": partial(_data, sets),
+        "data": _data,
         "method": lambda study: method_parts(study.model),
         "basis": _basis,
         "spectrum": _spectrum,
@@ -78,15 +77,15 @@ def _summary(study: Study) -> Iterator[Part]:
         points.append(say(point, rate=best.rate, dims=_dims(best.dims)))
     if score.energy is not None and not study.model.fit.method.keeps_all:
         points.append(_energy_held(score.dims, score.energy))
-    if study.errors and study.errors.test is not None:
+    if study.rebuilt and study.rebuilt.curve.test is not None:
         dims = study.rebuilt[0].dims[-1]
         split = evaluation.experiment.splits[0]
         point = say(
             "Rebuilt from {dims}, a pixel has a mean squared error of {train} in the training "
             "set, and of {test} in the test set ({images}).",
             dims=_dims(dims),
-            train=error_text(study.errors.train[dims - 1]),
-            test=error_text(study.errors.test[dims - 1]),
+            train=error_text(study.rebuilt.curve.train[dims - 1]),
+            test=error_text(study.rebuilt.curve.test[dims - 1]),
             images=counted(len(split.test), "image"),
         )
         points.append(point + _of_first_split(study))
@@ -99,9 +98,10 @@ def _summary(study: Study) -> Iterator[Part]:
         yield caveats
 
 
-def _data(sets: list[FaceSet], study: Study) -> Iterator[Part]:
-    yield conditions.heading(study.evaluation, sets)
-    faces, people = sets[0], sets[0].people
+def _data(study: Study) -> Iterator[Part]:
+    yield conditions.heading(study.evaluation)
+    faces = study.evaluation.experiment.sets[0]
+    people = faces.people
     if not faces.are_images:
         return
     firsts = {person: np.argmax(faces.labels == person) for person in people[:_MOST_PEOPLE]}
@@ -127,7 +127,7 @@ def _basis(study: Study) -> Iterator[Part]:
             caption += say(" Under each is its number and its share of the energy.")
         if model.fit.chain.layout.block > 1:
             caption += say(" Each picture is the part of the mean face along one axis.")
-        elif not has_image_axes(model):
+        elif not model.has_image_axes:
             caption += say(" Each picture shows how the pixels change along one axis.")
     yield Picture("basis", wrapped(tiles, _TILES_ACROSS), caption + _of_first_split(study))
 
@@ -138,7 +138,7 @@ def _spectrum(study: Study) -> Iterator[Part]:
     caption = say("The eigenvalues, and the share of the energy in the leading components.")
     if model.fit.method.skip:
         caption += say(" The plot and the table include the components that are skipped.")
-    yield Picture("spectrum", plots.spectrum_plot(spectrum), caption)
+    yield Picture("spectrum", plots.spectrum_plot(model), caption)
     eigenvalues, energies = spectrum.eigenvalues, spectrum.energies()
     numbers = sorted({*range(1, 11), 20, 50, 100, model.components[-1]})
     yield Table.of(
@@ -175,8 +175,10 @@ def _rates(study: Study) -> Iterator[Part]:
 
 
 def _reconstructions(study: Study) -> Iterator[Part]:
-    assert study.errors
-    caption = say("Two faces, rebuilt from the eigenfaces. The RMS error is in grey levels.")
+    assert study.rebuilt
+    caption = say(
+        "Two faces, rebuilt from the eigenfaces. MSE is the mean squared error of a pixel."
+    )
     yield Picture("reconstructions", rebuilt_strips(study.rebuilt, _TILES_ACROSS), caption)
     yield say(
         "Over the training images, the mean squared error of a pixel equals the sum of the "
@@ -184,8 +186,8 @@ def _reconstructions(study: Study) -> Iterator[Part]:
         "test images, which had no part in the basis."
     ) + _of_first_split(study)
     caption = say("The error of reconstruction against the number of dimensions.")
-    yield Picture("errors", plots.error_plot(study.errors), caption)
-    yield error_table(study.errors, study.rebuilt[0].dims)
+    yield Picture("errors", plots.error_plot(study.rebuilt), caption)
+    yield error_table(study.rebuilt.curve, study.rebuilt[0].dims)
 
 
 def _answers(study: Study) -> Iterator[Part]:
@@ -245,7 +247,7 @@ def _score(name: str, study: Study) -> Iterator[Part]:
         "roc": "The true and the false claims that each threshold accepts.",
         "open-set": "The known faces and the strangers that each threshold accepts.",
     }
-    yield Picture(name, score_plots.PLOTS[name](study.analysis), say(captions[name]))
+    yield Picture(name, study.analysis.figure(name), say(captions[name]))
     if name not in ("people", "confusion"):  # Their plots say it all.
         yield numbers.table
 
