@@ -79,7 +79,7 @@ class Analysis(Result):
         return load("output.scores:scores_printout")(self._view(view), self)
 
     def _summary(self) -> str:
-        return f"{self.evaluation.best.in_words()}; its views are {', '.join(SCORES)}"
+        return f"{self.evaluation.best.in_words()}; its views are {', '.join(self._plots)}"
 
     def _view(self, view: str | None) -> str:
         if view == "open-set" and not self.open_set:

@@ -118,7 +118,7 @@ def test_a_model_keeps_lrc_meaningful(orl):
     assert [score.dims for score in ef.evaluate_model(model, faces).scores] == [6, 7, 8]
     with pytest.raises(ef.DataError, match="dims=6 or more"):
         ef.evaluate_model(model, faces, dims=3)
-    with pytest.raises(ef.DataError, match="--dims 11 or more"):
+    with pytest.raises(ef.DataError, match="dims=11 or more"):
         ef.enroll(model, "Ann", orl.select(slice(90, 100)))
 
 
