@@ -72,7 +72,7 @@ class Analysis(Result):
     open_set: Curve | None = None  # known faces named against strangers let in
 
     _plots: ClassVar = {
-        name: f"output.score_plots:{name.replace('-', '_')}_plot" for name in SCORES
+        name: f"output.score_plots:{name.replace('-', '_')}_plot" for name in ("people", *SCORES)
     }
 
     def printout(self, view: str | None = None) -> Any:
