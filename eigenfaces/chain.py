@@ -26,6 +26,7 @@ class Chain(NamedTuple):
     classifier: Classifier
     dims: Dims
     layout: Layout  # of the components
+    candidates: tuple[tuple[dict[str, Any], Chain], ...] = ()  # to tune among, with their values
 
     @property
     def steps(self) -> dict[str, Step]:
@@ -73,10 +74,16 @@ class Fit(NamedTuple):
     method: Transformer
     classifier: Classifier
     counts: list[int]  # the dims to try
+    tuned: dict[str, Any] | None = None  # what cross-validation chose
 
     @property
     def steps(self) -> dict[str, Step]:
         return self.chain.steps | {"method": self.method, "classifier": self.classifier}
+
+    @property
+    def own_steps(self) -> dict[str, Any]:
+        """The fitted steps as their authors wrote them, without our wrapper."""
+        return {role: getattr(step, "wrapped", step) for role, step in self.steps.items()}
 
     @property
     def dims(self) -> int:
@@ -101,6 +108,11 @@ class Fit(NamedTuple):
         """Return a row of people for projected images, at each of the counts."""
         counts, places = np.unique(self.counts, return_inverse=True)
         return np.asarray(self.classifier.sweep(probes, [*map(self._width, counts)])[places])
+
+    def rebuild(self, points: Samples, dims: int) -> Floats:
+        """Return rows of features, from so many components of projected images."""
+        method: Any = self.method
+        return np.asarray(method.inverse_transform(points[:, : self._width(dims)]))
 
     def at(self, dims: Dims) -> Fit:
         """Return the fit for another sweep, within the components that it has kept."""

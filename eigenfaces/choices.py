@@ -56,7 +56,8 @@ METRICS = {
 }
 DEFAULT_SPLIT = "first:5"
 DEFAULT_FALSE_ACCEPT = 0.05
-SCORES = ("mistakes", "people", "confusion", "cmc", "roc", "det", "open-set")
+SCORES = ("mistakes", "people", "confusion", "cmc", "roc", "det", "open-set", "reconstruction")
+COMPARED_SCORES = ("cmc", "roc", "det", "reconstruction")
 REPORT_SECTIONS = {
     "summary": "Summary",
     "data": "Data and protocol",
@@ -245,6 +246,19 @@ def parse_corruption(text: str) -> Corruption:
     raise UsageError(
         f"--corrupt {kind} takes the {meaning}, from 0 to {highest}. "
         f"Write it like {kind}:{example}."
+    )
+
+
+def parse_train_corruption(text: str) -> tuple[Corruption, float]:
+    """Read `block:0.25:20%`, where the last is the share of the training images."""
+    kind_and_level, _, share = text.rpartition(":")
+    with suppress(ValueError):
+        corruption, fraction = parse_corruption(kind_and_level), _fraction(_plain(share))
+        if len(corruption.levels) == 1 and 0 <= fraction <= 1:
+            return corruption, fraction
+    raise UsageError(
+        f"--corrupt-train takes a kind ({', '.join(CORRUPTIONS)}), one level and a share of the "
+        f"images, not {text!r}. Write it like block:0.25:20%."
     )
 
 

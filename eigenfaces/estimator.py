@@ -88,6 +88,7 @@ class Transformer(Step, TransformerMixin):
     has_fixed_size = False  # so that asking for more dims is no mistake
     has_variances = False  # for eigenvalues, so that a share of their sum means something
     has_principal_axes = False  # whether its axes are those of the scatter matrix, and nothing else
+    is_invertible = False  # whether it has an inverse_transform, which takes the leading columns
     skip = 0
     stored: tuple[str, ...] = ()  # what a model file needs of a fit
 

@@ -65,6 +65,10 @@ class Foreign(Step):
             return getattr(self.step, name)
         raise AttributeError(name)
 
+    @property
+    def wrapped(self) -> Any:
+        return self.step
+
     def __repr__(self) -> str:
         return repr(self.step)
 
@@ -142,6 +146,11 @@ class ForeignTransformer(Foreign, Transformer):
         self._is_sizable = "n_components" in self.get_params()
         self.nested = bool(getattr(self.step, "nested", self._is_known)) or not self._is_sizable
         self.has_variances = self.step.has_variances if self.is_subclass else True  # until fitted
+        has_own = hasattr(self.step, "inverse_transform")
+        self.is_invertible = has_own and not (
+            self.is_subclass and "inverse_transform" not in vars(self.kind)
+        )
+        self.is_invertible |= getattr(self.step, "is_invertible", False)
 
     def sized(self, count: int | None, energy: float | None) -> Self:
         if self.is_subclass and self._is_sizable:
@@ -172,6 +181,7 @@ class ForeignTransformer(Foreign, Transformer):
         self._call("fit", X, np.unique(np.asarray(y), return_inverse=True)[1], **more)
         rows = self.transform(X)
         # A component may have several columns, as in 2DPCA. What was asked for is never cut.
+        self._columns = rows.shape[1]
         columns, asked = rows.shape[1], self.get_params().get("n_components")
         stated = getattr(self.step, "n_components_", asked) if self._is_sizable else None
         self.n_components_ = (
@@ -190,6 +200,12 @@ class ForeignTransformer(Foreign, Transformer):
                     f"it must give a row of finite, real numbers for each of {n_images} images"
                 )
         return finite_floats(rows.reshape(n_images, -1))
+
+    def inverse_transform(self, points: Floats) -> Floats:
+        """Others' steps expect all their columns, so those that are dropped become zero."""
+        n_dropped = 0 if self.is_subclass else self._columns - points.shape[1]
+        rows = self._call("inverse_transform", np.pad(points, [(0, 0), (0, n_dropped)]))
+        return finite_floats(np.reshape(rows, (len(points), -1)))
 
     def _spectrum(self) -> Spectrum | None:
         shares = getattr(self.step, "explained_variance_ratio_", None)

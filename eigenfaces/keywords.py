@@ -12,7 +12,10 @@ _PHRASES = {
     "--covariance": "kl_of_matrix()",
     "--transpose": "a transpose",
     "--scores open-set": "The open-set curve",
-    **{f"--{flag}": f"{flag}=True" for flag in ("detect", "color", "normalize", "header", "best")},
+    **{
+        f"--{flag}": f"{flag}=True"
+        for flag in ("detect", "color", "normalize", "header", "best", "time")
+    },
 }
 # What follows an option is its value, unless it is one of the words that our sentences go on with.
 _PROSE = (

@@ -100,6 +100,8 @@ class KL(Projection):
         How many leading components to leave out.
     center : bool
         Whether to remove the mean.
+    whiten : bool
+        Whether to divide each component by √λ, so that it has unit variance.
     solver : "auto" or "full"
         On a large set, "auto" solves only for the leading eigenvalues, each to ten digits
         or to the rounding error of the largest.
@@ -121,7 +123,7 @@ class KL(Projection):
     """
 
     title = "eigenfaces"
-    has_principal_axes = True
+    is_invertible = True
 
     def __init__(
         self,
@@ -130,13 +132,19 @@ class KL(Projection):
         energy: float | None = None,
         skip: int = 0,
         center: bool = True,
+        whiten: bool = False,
         solver: str = "auto",
     ) -> None:
         self.n_components = n_components
         self.energy = energy
         self.skip = skip
         self.center = center
+        self.whiten = whiten
         self.solver = solver
+
+    @property
+    def has_principal_axes(self) -> bool:  # type: ignore[override]
+        return not self.whiten
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         self._fit(self._rows(X, fitting=True))
@@ -144,12 +152,22 @@ class KL(Projection):
 
     def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None, **more: Any) -> Floats:
         projections = self._fit(self._rows(X, fitting=True))
-        return self.transform(X) if projections is None else projections[:, self.skip :]
+        if projections is None:
+            return self.transform(X)
+        return self._whitened(projections[:, self.skip :])
+
+    def transform(self, X: ArrayLike) -> Floats:
+        return self._whitened(super().transform(X))
 
     def inverse_transform(self, projections: ArrayLike) -> Floats:
         """Return mean_ + projections @ components_, from as many axes as there are columns."""
-        weights = np.asarray(projections, np.float64)
+        weights = self._whitened(np.asarray(projections, np.float64), -1)
         return self.mean_ + weights @ self.components_[: weights.shape[1]]
+
+    def _whitened(self, points: Floats, times: int = 1) -> Floats:
+        return (
+            points / self.eigenvalues_[: points.shape[1]] ** (times / 2) if self.whiten else points
+        )
 
     def _fit(self, X: Samples) -> Floats | None:
         """Solve the smaller of two matrices. Return the samples' projections, if they come free."""

@@ -1,7 +1,9 @@
 """Turns keywords into a chain. Below this, nothing knows the name of an option or of a step."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from importlib import import_module
+from itertools import product
+from math import prod
 from typing import Any
 
 from eigenfaces.chain import Chain
@@ -30,13 +32,16 @@ OPTION_DEFAULTS = {
     "center": True,
     "normalize": False,
 }
-KEYWORDS = (*STEPS, *OPTIONS, "preset", "set", "dims", "energy")
+KEYWORDS = (*STEPS, *OPTIONS, "preset", "set", "tune", "dims", "energy")
+_MOST_CANDIDATES = 1000
 _ANY_IMAGE = Layout(grid=(1, 1), is_image=True, white=255)
 
 
 def resolve(keywords: Keywords, layout: Layout = _ANY_IMAGE, seed: int | None = None) -> Chain:
     """Return the chain for such input, or refuse one that has no meaning."""
     given = spelled_out(keywords)
+    if tune := given.pop("tune", None):
+        return _with_candidates(given, tune, layout, seed)
     sources = {role: find_step(role, given.get(role, name)) for role, name in DEFAULT_STEPS.items()}
     params = _params_for(sources, given)
     features, method, classifier = (
@@ -55,6 +60,37 @@ def resolve(keywords: Keywords, layout: Layout = _ANY_IMAGE, seed: int | None = 
         dims = dims if dims == Dims() else dims.lenient
     dims.size(method)  # It refuses what cannot work, before any image is read.
     return Chain(features, method, classifier, dims, layout)
+
+
+def _with_candidates(given: Keywords, tune: Keywords, layout: Layout, seed: int | None) -> Chain:
+    if not isinstance(tune, Mapping):
+        raise UsageError('tune takes the values of each parameter, like {"alpha": [0.1, 1]}.')
+    grid = {
+        name: [its] if isinstance(its, str) or not isinstance(its, Iterable) else [*its]
+        for name, its in tune.items()
+    }
+    if wrong := [name for name in grid if name in (*STEPS, "preset") or not grid[name]]:
+        raise UsageError(
+            f"--tune takes parameters with their values, and not {wrong[0]}. Try `compare`."
+        )
+    if prod(map(len, grid.values())) > _MOST_CANDIDATES:
+        raise UsageError(
+            f"--tune is past the limit of {_MOST_CANDIDATES:,} combinations. Give fewer."
+        )
+    for name in grid.keys() & {*given, *given.get("set", {})} - {
+        "metric"
+    }:  # A preset gives a metric.
+        raise UsageError(f"{name} is both given and tuned. Leave one out.")
+    candidates = []
+    for values in product(*grid.values()):
+        picks = dict(zip(grid, values, strict=True))
+        options = {name: value for name, value in picks.items() if name in KEYWORDS}
+        params = {**given.get("set", {}), **{k: v for k, v in picks.items() if k not in options}}
+        candidates.append((picks, resolve({**given, **options, "set": params}, layout, seed)))
+    first = candidates[0][1]
+    is_sized = len({chain.dims for _, chain in candidates}) > 1
+    dims = Dims(auto=True) if is_sized else first.dims._replace(only_last=True)
+    return first._replace(dims=dims, candidates=tuple(candidates))
 
 
 def spelled_out(keywords: Keywords) -> dict[str, Any]:

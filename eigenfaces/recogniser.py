@@ -12,7 +12,6 @@ from eigenfaces.errors import DataError
 from eigenfaces.estimator import Layout
 from eigenfaces.experiments.tuning import tuned_fit
 from eigenfaces.features.pixels import as_images
-from eigenfaces.foreign import Foreign
 from eigenfaces.recipe import resolve
 
 if TYPE_CHECKING:
@@ -43,6 +42,8 @@ class Recogniser(ClassifierMixin):
         Parameters of the classifier.
     set : dict, optional
         Any parameter of a step, as "NAME", or as "method.NAME" where two steps share the name.
+    tune : dict, optional
+        Values of parameters, to choose among by cross-validation in the training images.
     dims, energy : optional
         How many components to keep. Of a sweep such as "10..100", it keeps the largest. With
         "auto", it chooses from the default sweep by cross-validation in the training images.
@@ -51,6 +52,7 @@ class Recogniser(ClassifierMixin):
     ----------
     features_, method_, classifier_ : the fitted steps
     dims_ : int
+    tuned_ : the values that were chosen
     classes_ : the sorted labels
 
     Examples
@@ -76,6 +78,7 @@ class Recogniser(ClassifierMixin):
         metric: str | None = None,
         neighbors: int | None = None,
         set: Mapping[str, Any] | None = None,
+        tune: Mapping[str, Any] | None = None,
         dims: Counts | None = None,
         energy: Energy | None = None,
     ) -> None:
@@ -90,6 +93,7 @@ class Recogniser(ClassifierMixin):
         self.metric = metric
         self.neighbors = neighbors
         self.set = set
+        self.tune = tune
         self.dims = dims
         self.energy = energy
 
@@ -99,11 +103,8 @@ class Recogniser(ClassifierMixin):
         self.image_shape_ = images.shape[1:]
         chain = resolve(self.get_params(deep=False), Layout.of(as_images(images)[0]))
         self.fit_ = tuned_fit(chain, images, people)
-        steps = (
-            step.step if isinstance(step, Foreign) else step for step in self.fit_.steps.values()
-        )
-        self.features_, self.method_, self.classifier_ = steps
-        self.dims_ = self.fit_.dims
+        self.features_, self.method_, self.classifier_ = self.fit_.own_steps.values()
+        self.dims_, self.tuned_ = self.fit_.dims, self.fit_.tuned or {}
         return self
 
     def project(self, X: ArrayLike) -> Samples:

@@ -1,7 +1,7 @@
 """Times whole processes of eigenfaces and its peers on the same files, and checks their answers.
 
 It runs on Linux and macOS. The race on photos needs EIGENFACES_TEST_DATA, as the tests do.
-Usage: python scripts/bench.py [sweeps|recognisers|baselines|identify|photos|training|bands]...
+Usage: python scripts/bench.py [RACE]..., with names from RACES
 """
 
 import csv
@@ -150,6 +150,23 @@ def race_baselines(orl: Path, rounds: int) -> None:
         race(title, sides, SLOW_ROUNDS if job == "table" else min(rounds, 7))
 
 
+def race_tuning(orl: Path, rounds: int) -> None:
+    splits = orl.with_name("splits.npy")
+    run_python(
+        "-c",
+        "import sys, eigenfaces as ef, numpy as np;"
+        "drawn = ef.evaluate(ef.load_faces(), split='random:5', repeats=20, dims=1).splits;"
+        "np.save(sys.argv[1], [np.isin(range(400), train) for train, _ in drawn])",
+        splits,
+    )
+    command = "--split random:5 --repeats 20 --tune metric=sqeuclidean,cosine --tune dims=10,20,40"
+    sides = [
+        ours("eigenfaces", "correct", "evaluate", "--data", orl, *command.split()),
+        Side("scikit-learn GridSearchCV", [PEERS / "sklearn_tuning.py", orl, splits]),
+    ]
+    race("Tuning two parameters, 20 splits", sides, 1)
+
+
 def race_identify(orl: Path, rounds: int) -> None:
     model, plain, base64 = (orl.with_name(name) for name in ("m.npz", "plain.yml", "base64.yml"))
     run(ours("Training", "component", "train", "--data", orl, "-o", model))
@@ -233,6 +250,7 @@ RACES = {
     "sweeps": race_sweeps,
     "recognisers": race_recognisers,
     "baselines": race_baselines,
+    "tuning": race_tuning,
     "identify": race_identify,
     "photos": race_photos,
     "training": race_training,

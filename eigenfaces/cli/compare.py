@@ -1,9 +1,11 @@
 """`eigenfaces compare`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
+from eigenfaces.choices import COMPARED_SCORES
 from eigenfaces.cli import inputs, options, outputs
 from eigenfaces.cli.help import Command
 
@@ -22,27 +24,35 @@ from eigenfaces.cli.help import Command
     ),
 )
 @click.argument("recognisers", metavar="[RECOGNISER]...", nargs=-1)
-@options.data
-@options.test_data
+@options.data_sets
+@options.test_sets
 @options.protocol
 @options.corrupt
+@options.extras
 @options.recognisers
 @click.option(
     "--best", is_flag=True, help="Show the dims that are best on the test set. This is optimistic."
 )
 @click.option("--curves", is_flag=True, help="Print the rate at each of --dims.")
+@click.option(
+    "--scores",
+    type=click.Choice(COMPARED_SCORES, False),
+    help="Show these curves, in place of the rates.",
+)
 @options.plot
 @options.output_format
 @options.saved_printout
 def compare(
     recognisers: tuple[str, ...],
-    data: options.Data,
-    test_path: Path | None,
+    data: Any,  # as options.Data, with a list of paths
+    test_paths: list[Path],
     protocol: options.Protocol,
     corrupt: str | None,
+    extras: options.Keywords,
     keywords: options.Keywords,
     best: bool,
     curves: bool,
+    scores: str | None,
     plot: Path | None,
     output_format: str,
     output: Path | None,
@@ -50,7 +60,9 @@ def compare(
     """Run recognisers on the same splits, and test each one's difference from the first.
 
     A RECOGNISER joins features, method, classifier, metric, dims and NAME=VALUE with +, or is a
-    preset. An option with a list, such as --neighbors 1,3,5, tries each value. With no names
+    preset. It may end in +name=TEXT, to name its row.
+
+    An option with a list, such as --neighbors 1,3,5, tries each value. With no names
     and no lists, the standard methods are compared.
     """
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
@@ -63,18 +75,24 @@ def compare(
         isinstance(keywords[key], list) for key in keywords if key not in ("dims", "energy")
     ):
         named = _with_baseline(named, keywords)
-    sets = inputs.read_sets(data, test_path, protocol)
+    read = [
+        inputs.read_sets(data | {"path": path}, test_paths, protocol)
+        for path in data["path"] or [None]
+    ]
     entries = comparison.compare(
-        sets[0],
+        [sets[0] for sets in read],
         named or None,
-        *sets[1:],
+        read[0][1:] or None,
         **protocol,
         corrupt=corrupt,
+        **inputs.read_extras(data, extras),
         best=best,
         curves=curves,
         **keywords,
     )
-    outputs.deliver(entries.printout(), output_format, output, outputs.plot_file(entries, plot))
+    outputs.deliver(
+        entries.printout(scores), output_format, output, outputs.plot_file(entries, plot, scores)
+    )
 
 
 def _with_baseline(named: list[str], keywords: options.Keywords) -> list[str]:

@@ -34,9 +34,10 @@ if TYPE_CHECKING:
     ),
 )
 @options.data
-@options.test_data
+@options.test_sets
 @options.protocol
 @options.corrupt
+@options.extras
 @options.recogniser
 @options.model()
 @click.option(
@@ -51,9 +52,10 @@ if TYPE_CHECKING:
 @options.saved_printout
 def evaluate(
     data: options.Data,
-    test_path: Path | None,
+    test_paths: list[Path],
     protocol: options.Protocol,
     corrupt: str | None,
+    extras: options.Keywords,
     keywords: options.Keywords,
     model_path: Path | None,
     scores: str | None,
@@ -72,7 +74,7 @@ def evaluate(
     outputs.plan_printout(output, "--plot")
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None
     inputs.check_recogniser(keywords, model)
-    experiment = inputs.read_experiment(data, test_path, protocol, model)
+    experiment = inputs.read_experiment(data, test_paths, protocol, model, extras)
     experiment = experiment.corrupted(corrupt, protocol["seed"])
     chain = experiment.resolve(keywords)
 
@@ -80,7 +82,8 @@ def evaluate(
     if scores:
         from eigenfaces.experiments.analysis import analyze_experiment, with_open_set
 
-        inputs.note_largest_only(keywords)
+        if scores != "reconstruction":
+            inputs.note_largest_only(keywords)
         analysis = analyze_experiment(experiment, chain)
         result = with_open_set(analysis) if scores == "open-set" else analysis
     else:
@@ -105,10 +108,13 @@ def _with_errors(
     from eigenfaces.model.training import train_on
     from eigenfaces.output.photos import with_errors
 
-    if experiment.corruption and (false_accept, threshold) == (None, None):
-        return printout
-    if experiment.corruption:
-        raise UsageError("Errors at a threshold are counted on clean images. Leave out --corrupt.")
+    if experiment.corruption or experiment.background or experiment.pairs or experiment.sweeps_data:
+        if (false_accept, threshold) == (None, None):
+            return printout
+        raise UsageError(
+            "Errors at a threshold are counted on one clean test set. Leave out --corrupt, "
+            "--background and --pairs."
+        )
     model = model or train_on(experiment, chain, DEFAULT_FALSE_ACCEPT)
     tests = experiment.held_out
     tests = tests.followed_by(experiment.strangers) if experiment.strangers else tests

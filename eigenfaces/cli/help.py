@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 _HEADINGS = {
-    "The data": "data test-data detect color people exclude size shape "
+    "The data": "data test-data background detect color people exclude size shape "
     "label-pattern per-person min-images",
     "Tables": "label-column header ignore-column encoding decimal",
-    "Splits": "split repeats seed corrupt",
+    "Splits": "split repeats seed corrupt corrupt-train pairs",
     "The recogniser": "model dims energy preset features normalize method classifier "
-    "kernel gamma metric neighbors skip no-center set false-accept threshold",
+    "kernel gamma metric neighbors skip no-center set tune "
+    "false-accept threshold",
 }
 
 

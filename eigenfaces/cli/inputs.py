@@ -41,31 +41,50 @@ def note_largest_only(keywords: Keywords) -> None:
 
 def read_experiment(
     data: Data,
-    test_path: Path | None,
+    test_path: Path | Sequence[Path] | None,
     protocol: Protocol,
     model: Model | None = None,
+    extras: Keywords | None = None,
     *,
     must_test: bool = True,
 ) -> Experiment:
-    from eigenfaces.experiments.experiment import plan_experiment
+    from eigenfaces.experiments.planning import plan_experiment
 
     if model:
         from eigenfaces.model.training import plan_for_model
 
         if protocol["repeats"] not in (None, 1):
             raise UsageError("A model has one split. Leave out --repeats, or --model.")
-        faces = read_faces_for(model, data, test_path)
+        if len(paths := _listed(test_path)) > 1 or any((extras or {}).values()):
+            raise UsageError(
+                "A model is trained already, and is tried on one set. Leave out --model for "
+                "--corrupt-train, --background, --pairs, --time or several --test-data."
+            )
+        faces = read_faces_for(model, data, next(iter(paths), None))
         return plan_for_model(model, faces)
-    sets = read_sets(data, test_path, protocol)
-    test_faces = sets[1] if test_path else None
-    return plan_experiment(sets[0], test_faces, **protocol, must_test=must_test)
+    faces, *tests = read_sets(data, test_path, protocol)
+    more = read_extras(data, extras) if extras else {}
+    return plan_experiment(faces, tests or None, **protocol, **more, must_test=must_test)
+
+
+def read_extras(data: Data, extras: Keywords) -> Keywords:
+    if extras["pairs"]:
+        guard().protect(extras["pairs"])
+    if not extras["background"]:
+        return extras
+    everyone: Data = data | {"path": extras["background"], "people": None, "min_images": None}
+    return extras | {"background": read_faces(everyone)}
+
+
+def _listed(paths: Path | Sequence[Path] | None) -> list[Path]:
+    return [paths] if isinstance(paths, Path) else list(paths or ())
 
 
 def fit_model_to_draw(
     data: Data, test_path: Path | None, protocol: Protocol, keywords: Keywords
 ) -> tuple[Model, FaceSet]:
     """Return a model and the images that are held out. A basis needs no labels, and no split."""
-    from eigenfaces.experiments.experiment import plan_experiment
+    from eigenfaces.experiments.planning import plan_experiment
     from eigenfaces.model.training import fit_model
 
     chain = check_recogniser(keywords)
@@ -118,8 +137,10 @@ def read_faces(data: Data, known_people: Sequence[str] = (), *, quiet: bool = Fa
     return faces
 
 
-def read_sets(data: Data, test_path: Path | None, protocol: Protocol) -> list[FaceSet]:
-    """Return --data, and then --test-data if it is given."""
+def read_sets(
+    data: Data, test_path: Path | Sequence[Path] | None, protocol: Protocol
+) -> list[FaceSet]:
+    """Return --data, and then each --test-data."""
     import numpy as np
 
     is_by_index = protocol["split"] and parse_split(protocol["split"]).kind == "files"
@@ -130,17 +151,16 @@ def read_sets(data: Data, test_path: Path | None, protocol: Protocol) -> list[Fa
             "Index files count all the images. Leave out --people, --exclude and --min-images."
         )
     faces = read_faces(data)
-    if test_path is None:
-        return [faces]
-    # The test set need not have every person that --people names.
-    test_faces = read_faces(
-        data | {"path": test_path, "people": None, "min_images": None}, faces.people
-    )
-    if data["people"] or data["min_images"]:
-        test_faces = test_faces.select(np.isin(test_faces.labels, faces.people))
-        if not test_faces:
-            raise DataError(f"{test_path} has none of the people who are chosen. Choose others.")
-    return [faces, test_faces]
+    sets = [faces]
+    for path in _listed(test_path):
+        # A test set need not have every person that --people names.
+        tests = read_faces(data | {"path": path, "people": None, "min_images": None}, faces.people)
+        if data["people"] or data["min_images"]:
+            tests = tests.select(np.isin(tests.labels, faces.people))
+            if not tests:
+                raise DataError(f"{path} has none of the people who are chosen. Choose others.")
+        sets.append(tests)
+    return sets
 
 
 def read_faces_for(model: Model, data: Data, test_path: Path | None) -> FaceSet:

@@ -30,6 +30,7 @@ from eigenfaces.choices import (
     parse_size,
     parse_split,
     parse_threshold,
+    parse_train_corruption,
 )
 from eigenfaces.cli.guard import guard
 from eigenfaces.errors import UsageError
@@ -174,16 +175,7 @@ detect = click.option(
     "--detect", is_flag=True, help="Find the face in each whole photo, straighten it and crop it."
 )
 
-data = _bundle(
-    "data",
-    Data.__annotations__,
-    path_option(
-        "--data",
-        "path",
-        metavar="PATH",
-        help="A folder or ZIP of images, a list of them, rows of pixels, or a .mat, .npy or .npz.  "
-        "[default: the built-in ORL]",
-    ),
+_DATA_OPTIONS = (
     detect,
     click.option(
         "--people", metavar="NAMES", help="Keep only these people: s8,s10,s30 or first:32."
@@ -225,6 +217,17 @@ data = _bundle(
     label_column,
     *_TABLE_OPTIONS,
 )
+_DATA_HELP = (
+    "A folder or ZIP of images, a list of them, rows of pixels, or a .mat, .npy or .npz.{}  "
+    "[default: the built-in ORL]"
+)
+
+data = _bundle(
+    "data",
+    Data.__annotations__,
+    path_option("--data", "path", metavar="PATH", help=_DATA_HELP.format("")),
+    *_DATA_OPTIONS,
+)
 
 test_data = path_option(
     "--test-data", "test_path", metavar="PATH", help="Train on all of --data, and test on this."
@@ -265,6 +268,52 @@ corrupt = parsed_option(
 )
 
 
+def several(*names: str, description: str) -> Decorator:
+    return click.option(
+        *names,
+        metavar="PATH",
+        multiple=True,
+        callback=lambda _, __, texts: [*map(_parse_path, texts)],
+        help=description,
+    )
+
+
+data_sets = _bundle(
+    "data",
+    Data.__annotations__,
+    several("--data", "path", description=_DATA_HELP.format(" May be repeated.")),
+    *_DATA_OPTIONS,
+)
+
+test_sets = several(
+    "--test-data",
+    "test_paths",
+    description="Train on all of --data, and test on this. May be repeated.",
+)
+
+extras = _bundle(
+    "extras",
+    ("corrupt_train", "background", "pairs", "time"),
+    parsed_option(
+        "--corrupt-train",
+        parse=lambda text: parse_train_corruption(text) and text,
+        metavar="KIND:LEVEL:SHARE",
+        help="Corrupt a share of the training images: block:0.25:20%.",
+    ),
+    path_option(
+        "--background",
+        metavar="PATH",
+        help="Fit the basis to this set. --data is then only the gallery.",
+    ),
+    path_option(
+        "--pairs",
+        metavar="FILE",
+        help="Verify the pairs of LFW's pairs.txt, or of a table: path, path, 1 or 0.",
+    ),
+    click.option("--time", is_flag=True, help="Measure the seconds for fitting and for testing."),
+)
+
+
 def _recogniser(lists: bool) -> Decorator:
     """With `lists`, an option that is given several values hands them on as a list."""
 
@@ -298,6 +347,7 @@ def _recogniser(lists: bool) -> Decorator:
             "skip",
             "center",
             "set",
+            "tune",
         ),
         parsed_option(
             "--dims",
@@ -345,6 +395,13 @@ def _recogniser(lists: bool) -> Decorator:
             multiple=True,
             callback=lambda _, __, texts: parse_settings(texts) or None,
             help="A parameter of a step, such as pca=40. May be repeated.",
+        ),
+        click.option(
+            "--tune",
+            metavar="NAME=V1,V2",
+            multiple=True,
+            callback=lambda _, __, texts: parse_settings(texts) or None,
+            help="Choose a parameter by cross-validation in each training set. May be repeated.",
         ),
     )
 

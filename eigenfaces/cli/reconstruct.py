@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.command(
     cls=Command,
     usual="data model dims plot output",
-    unlisted="repeats preset features normalize method classifier kernel metric neighbors set",
+    unlisted="repeats preset features normalize classifier kernel metric neighbors",
     short_help="Rebuild faces from more and more components.",
     epilog=options.examples(
         "reconstruct",
@@ -61,6 +61,7 @@ def reconstruct(
     outputs.plan_beside_pictures(plot, *outputs.PLOT_SUFFIXES)
 
     from eigenfaces.datasets.faces import mask_of_images_in
+    from eigenfaces.experiments.rebuilding import check_can_rebuild
     from eigenfaces.model import reconstruction
     from eigenfaces.output.reconstruction import reconstruction_sheet
 
@@ -73,7 +74,7 @@ def reconstruct(
     else:
         model, unseen = inputs.fit_model_to_draw(data, test_path, protocol, keywords)
 
-    reconstruction.check_can_rebuild(model)
+    check_can_rebuild(model.fit, model.gallery)
     chosen = [_read(photo, model, unseen, data["detect"]) for photo in photos]
     first, *rest = chosen or [model.gallery.select(slice(1)), unseen.select(slice(1))]
     results = reconstruction.reconstruct(

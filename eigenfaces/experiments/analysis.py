@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import cycle, product
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -13,8 +14,10 @@ from eigenfaces.choices import SCORES
 from eigenfaces.dims import Dims
 from eigenfaces.errors import DataError, EigenfacesError, UsageError
 from eigenfaces.experiments.evaluation import Evaluation, Score, Tally
+from eigenfaces.experiments.rebuilding import check_can_rebuild, mean_squared_errors
 from eigenfaces.experiments.splits import Split
 from eigenfaces.foreign import gives_only_names
+from eigenfaces.progress import track
 from eigenfaces.result import Result, load
 
 if TYPE_CHECKING:
@@ -118,6 +121,44 @@ class Analysis(Result):
             for each in (tested[self.right], tested)
         )
         return [row for row in zip(self.people, right, totals, strict=True) if row[2]]
+
+    def precision_recall_f1(self) -> Floats:
+        """Return a row of the three for each tested person. Precision is 0 if never named."""
+        right, totals, named = (
+            np.bincount(self._person_in(each), minlength=len(self.people))
+            for each in (self.tests.images[self.right], self.tests.images, self.tests.taken_for)
+        )
+        shares = (
+            right / named.clip(min=1),
+            right / totals.clip(min=1),
+            2 * right / (named + totals).clip(min=1),
+        )
+        return np.column_stack(shares)[totals > 0]
+
+    @cached_property
+    def reconstruction(self) -> dict[int, float]:
+        """The mean squared error of a test image's pixel, by the dims, over all splits."""
+        experiment, chain = self.evaluation.experiment, self.evaluation.chain
+        found: dict[int, list[float]] = {}
+        for split in track(experiment.splits, "Splits"):
+            fit, tests = experiment.fit_plainly(chain, split), experiment.faces.select(split.tests)
+            check_can_rebuild(fit, tests)
+            # A method that is not nested has a fit of its own for each size.
+            sizes = [] if fit.method.nested else fit.counts[:-1]
+            for each in [
+                *(experiment.fit_plainly(chain.at(Dims((n,))), split) for n in sizes),
+                fit,
+            ]:
+                counts = each.counts[-1:] if sizes else sorted(set(each.counts))
+                errors = mean_squared_errors(each, tests.rows, each.project(tests.images), counts)
+                for count, error in zip(counts, errors.tolist(), strict=True):
+                    found.setdefault(count, []).append(error)
+        n_splits = len(experiment.splits)
+        if not (
+            shared := {n: sum(its) / n_splits for n, its in found.items() if len(its) == n_splits}
+        ):
+            raise DataError("The splits keep different numbers of dims. Give numbers as --dims.")
+        return shared
 
     def mistakes(self) -> list[Mistake]:
         pairs = np.column_stack([self.tests.images, self.tests.taken_for])[~self.right]

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+from os import PathLike
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from eigenfaces.choices import is_auto
+from eigenfaces.choices import COMPARED_SCORES, is_auto
 from eigenfaces.dims import Dims
-from eigenfaces.errors import NoEnergyError, UsageError, first_few
+from eigenfaces.errors import EigenfacesError, NoEnergyError, UsageError, first_few
 from eigenfaces.experiments import statistics
+from eigenfaces.experiments.analysis import Analysis, analyze
 from eigenfaces.experiments.evaluation import Evaluation, Score, sweep
-from eigenfaces.experiments.experiment import Experiment, plan_experiment
+from eigenfaces.experiments.experiment import Experiment
+from eigenfaces.experiments.planning import Sets, by_name, plan_experiment
 from eigenfaces.experiments.variants import Variant, variants
 from eigenfaces.progress import track
-from eigenfaces.result import Result
+from eigenfaces.result import Result, load
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
@@ -33,6 +38,8 @@ STANDARD = (
 )
 _FOR_IMAGES = ("2dpca", "lbp+none+chi2", "accurate")
 
+Case = tuple[Any, ...]  # a training size, a level of corruption and a set, as in a Score
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -43,11 +50,17 @@ class Entry:
     score: Score
     p_value: float | None  # of the difference from the first recogniser
     ignores_energy: bool = False  # so that it keeps its default dims
+    picks: dict[str, Any] = field(default_factory=dict, compare=False)  # from the lists of values
+    family: str = ""  # its name without those
 
     @property
     def train_size(self) -> float | None:
         """The training images of each person, or their share, where the split says."""
         return self.score.train_size or self.evaluation.experiment.splits[0].size
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analyze(self.evaluation, open_set=False)
 
     def curve(self) -> Evaluation:
         """Score the recogniser at each of its dims, fitting it again if only one was tried."""
@@ -65,9 +78,17 @@ class Comparison(Result, list[Entry]):
     """A list with an entry for each recogniser, training size and level."""
 
     best = curves = False  # as they were asked for
+    names: Sequence[str] = ()  # of the recognisers, also of those that could not be run
+    cases: dict[Case, Experiment]
+    not_run: dict[tuple[str, Case], str]  # the reason, for each such cell
 
-    _printout = "output.comparison:comparison_printout"
-    _plots: ClassVar = {"rates": "output.comparison_plots:comparison_plot"}
+    _plots: ClassVar = {
+        "rates": "output.comparison_plots:comparison_plot",
+        **{name: f"output.comparison_plots:{name}_plot" for name in COMPARED_SCORES},
+    }
+
+    def printout(self, view: str | None = None) -> Any:
+        return load("output.comparison:comparison_printout")(self, self._view(view))
 
     def _summary(self) -> str:
         rates = first_few([f"{entry.name} {entry.score.rate:.1%}" for entry in self], 8)
@@ -75,14 +96,18 @@ class Comparison(Result, list[Entry]):
 
 
 def compare(
-    faces: FaceSet,
+    faces: Sets,
     recognisers: Sequence[Any] | Mapping[str, Any] | None = None,
-    test_faces: FaceSet | None = None,
+    test_faces: Sets | None = None,
     *,
     split: Any = None,
     repeats: int | None = None,
     seed: int | None = None,
     corrupt: str | None = None,
+    corrupt_train: str | None = None,
+    background: FaceSet | None = None,
+    pairs: str | PathLike[str] | None = None,
+    time: bool = False,
     best: bool = False,
     curves: bool = False,
     **shared: Any,
@@ -95,35 +120,106 @@ def compare(
     """
     if best and is_auto(shared.get("dims")):
         raise UsageError("--best and --dims auto both pick the dims. Give only one.")
-    experiment = plan_experiment(faces, test_faces, split, repeats, seed, corrupt)
-    has_two_each = min(each.trains.sum() for each in experiment.splits) > len(faces.people)
-    standard = [name for name in STANDARD if has_two_each or name != "fisherfaces"]
-    standard = [name for name in standard if faces.are_images or name not in _FOR_IMAGES]
-    runs = variants(recognisers, shared, standard)
+    sets = by_name(faces)
+    if len(sets) > 1 and (test_faces or background or pairs):
+        raise UsageError(
+            "Several sets each have their own splits. "
+            "Leave out --test-data, --background and --pairs."
+        )
+    experiments = []
+    for name, each in sets.items():
+        one = plan_experiment(
+            each,
+            test_faces,
+            split,
+            repeats,
+            seed,
+            corrupt,
+            corrupt_train=corrupt_train,
+            background=background,
+            pairs=pairs,
+            time=time,
+        )
+        splits = [its._replace(data=name) for its in one.splits] if len(sets) > 1 else one.splits
+        experiments.append(one._replace(splits=splits))
+    runs = variants(recognisers, shared, _standard(experiments[0]))
     for run in runs:  # A slip in the last name is reported before the first is run.
-        experiment.resolve(run.keywords)
+        max(experiments, key=lambda each: each.faces.are_images).resolve(run.keywords)
 
     entries = Comparison()
-    entries.best, entries.curves = best, curves
-    baselines: list[Score] = []
-    wholes = [
-        each
-        for run in track(runs, "Recognisers")
-        for each in _sweeps(experiment, run, best or curves)
-    ]
-    if shared.get("energy") is not None and not any(whole.chain.dims.shares for _, whole in wholes):
+    entries.best, entries.curves, entries.not_run = best, curves, {}
+    entries.cases = {each.case_of(its): each for each in experiments for its in each.splits}
+    names: dict[str, None] = {}
+    errors: list[EigenfacesError] = []
+    baselines: dict[Case, Score] = {}
+    for run, experiment in track([*product(runs, experiments)], "Recognisers"):
+        for part, outcome in _outcomes(experiment, run, best or curves):
+            if isinstance(outcome, EigenfacesError):
+                errors.append(outcome)
+                names[run.name] = None
+                entries.not_run |= {
+                    (run.name, part.case_of(its)): outcome.message for its in part.splits
+                }
+                continue
+            name, picks, whole = outcome
+            names[name] = None
+            ignores = (
+                shared.get("energy") is not None
+                and not whole.chain.dims.shares
+                and not whole.chain.dims.counts
+            )
+            for its in whole.curves:
+                score = max(its, key=lambda s: s.rate) if best else its[-1]
+                if name == next(iter(names)):
+                    baselines[score.case] = score
+                baseline = baselines.get(score.case, score)
+                p_value = None if score is baseline else _p_value(experiment, baseline, score)
+                evaluation = replace(whole, experiment=experiment, scores=tuple(its))
+                entries.append(Entry(name, evaluation, score, p_value, ignores, picks, run.family))
+    if not entries:
+        raise errors[0]
+    if shared.get("energy") is not None and not any(
+        e.evaluation.chain.dims.shares for e in entries
+    ):
         raise UsageError("None of the recognisers takes --energy. Leave it out.")
-    for name, whole in wholes:
-        scores = [max(its, key=lambda s: s.rate) if best else its[-1] for its in whole.curves]
-        baselines = baselines or scores
-        for its, score, baseline in zip(whole.curves, scores, baselines, strict=True):
-            p_value = None if score is baseline else _p_value(experiment, baseline, score)
-            ignores = shared.get("energy") is not None and whole.chain.dims == Dims()
-            entries.append(Entry(name, replace(whole, scores=tuple(its)), score, p_value, ignores))
+    entries.names = list(names)
     return entries
 
 
-def _sweeps(experiment: Experiment, run: Variant, whole: bool) -> list[tuple[str, Evaluation]]:
+def _standard(experiment: Experiment) -> list[str]:
+    faces = experiment.background or experiment.faces
+    fewest = (
+        len(faces)
+        if experiment.background
+        else min(each.trains.sum() for each in experiment.splits)
+    )
+    unfit = [
+        *["fisherfaces"] * (int(fewest) <= len(faces.people)),
+        *_FOR_IMAGES * (not faces.are_images),
+    ]
+    return [name for name in STANDARD if name not in unfit]
+
+
+def _outcomes(
+    experiment: Experiment, run: Variant, whole: bool
+) -> Iterator[tuple[Experiment, Any]]:
+    """Yield a recogniser's results, or the error that stops it. One size stops no other."""
+    try:
+        yield from [(experiment, each) for each in _sweeps(experiment, run, whole)]
+    except EigenfacesError as error:
+        if isinstance(error, UsageError) and experiment.faces.are_images:
+            raise
+        if len(sizes := dict.fromkeys(split.size for split in experiment.splits)) == 1:
+            yield experiment, error
+            return
+        for size in sizes:
+            splits = [split for split in experiment.splits if split.size == size]
+            yield from _outcomes(experiment._replace(splits=splits), run, whole)
+
+
+def _sweeps(
+    experiment: Experiment, run: Variant, whole: bool
+) -> list[tuple[str, dict[str, Any], Evaluation]]:
     """Return a recogniser's result, or one for each share of the energy."""
     chain = experiment.resolve(run.keywords)
 
@@ -134,19 +230,23 @@ def _sweeps(experiment: Experiment, run: Variant, whole: bool) -> list[tuple[str
     dims = Dims.of(**run.shared_dims).lenient if run.shared_dims else chain.dims
     try:
         if whole or len(dims.shares) < 2:
-            return [(run.name, at(dims))]
+            return [(run.name, run.picks, at(dims))]
         return [
-            (f"{run.name}+energy={share:g}", at(dims._replace(shares=(share,))))
+            (
+                f"{run.name}+energy={share:g}",
+                run.picks | {"energy": share},
+                at(dims._replace(shares=(share,))),
+            )
             for share in dims.shares
         ]
     except NoEnergyError:
         if not run.shared_dims:
             raise
-        return [(run.name, at(chain.dims))]
+        return [(run.name, run.picks, at(chain.dims))]
 
 
 def _p_value(experiment: Experiment, one: Score, other: Score) -> float:
-    if one.interval:
+    if one.interval or experiment.pairs:
         first, second = np.concatenate(one.right), np.concatenate(other.right)
         p_value = statistics.mcnemar_p(int((first & ~second).sum()), int((second & ~first).sum()))
     else:
@@ -158,4 +258,4 @@ def _p_value(experiment: Experiment, one: Score, other: Score) -> float:
         ]
         n_train = sum(int(split.trains.sum()) for split in its)
         p_value = statistics.resampled_t_p(differences, one.total / n_train, len(its) / one.total)
-    return max(p_value, statistics.LEAST_P)
+    return float(max(p_value, statistics.LEAST_P))

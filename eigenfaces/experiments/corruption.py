@@ -1,4 +1,4 @@
-"""Spoils test images, for robustness curves."""
+"""Spoils test or training images, for robustness curves."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,7 +7,7 @@ from zlib import crc32
 import numpy as np
 from numpy.random import RandomState  # Unlike default_rng, it draws alike in every version.
 
-from eigenfaces.arrays import Floats, Samples, as_levels
+from eigenfaces.arrays import Floats, Mask, Samples, as_levels
 from eigenfaces.choices import Corruption
 from eigenfaces.datasets.faces import FaceSet
 from eigenfaces.datasets.levels import Levels
@@ -24,37 +24,60 @@ def with_spoiled_tests(
     What happens to an image depends only on the seed and on its pixels, so every split and every
     recogniser meets the same copies, and a higher level adds to a lower one.
     """
-    if corruption.kind != "noise":
-        faces.check_are_images(f"--corrupt {corruption.kind}")
     is_tested = np.any([split.tests for split in splits], axis=0)
-    tested, n_levels = faces.select(is_tested), len(corruption.levels)
+    n_tested, n_levels = int(is_tested.sum()), len(corruption.levels)
     check_set_size(
         "The set with its corrupted copies",
-        len(faces) + n_levels * len(tested),
+        len(faces) + n_levels * n_tested,
         faces.rows.shape[1],
     )
 
-    def spoiled(index: int, level: float) -> Samples:
-        draw = RandomState([seed % 2**32, crc32(faces.images[index].tobytes())])
-        image = _KINDS[corruption.kind](faces.images[index], level, draw, faces.levels)
-        return as_levels(
-            image.clip(*faces.levels) if faces.are_images else image, faces.images.dtype
-        )
-
     both, new_splits = faces, []
     for number, level in enumerate(track(corruption.levels, "Spoiling")):
-        images = [spoiled(index, level) for index in np.flatnonzero(is_tested).tolist()]
-        both = both.followed_by(replace(tested, images=np.array(images)))
-        before, after = len(faces) + number * len(tested), (n_levels - number - 1) * len(tested)
+        both = both.followed_by(_spoiled(faces, is_tested, corruption.kind, level, seed))
+        before, after = len(faces) + number * n_tested, (n_levels - number - 1) * n_tested
         new_splits += [
             split._replace(
-                trains=np.pad(split.trains, (0, n_levels * len(tested))),
+                trains=np.pad(split.trains, (0, n_levels * n_tested)),
                 tests=np.pad(split.tests[is_tested], (before, after)),
                 level=level,
             )
             for split in splits
         ]
     return both, new_splits
+
+
+def with_spoiled_training(
+    faces: FaceSet, splits: list[Split], corruption: Corruption, share: float, seed: int
+) -> tuple[FaceSet, list[Split]]:
+    """Add spoiled copies of a share of each split's training images, and train on those instead."""
+    turns, chosen = RandomState(seed % 2**32).permutation(len(faces)), []
+    for split in splits:
+        first = split.train[np.argsort(turns[split.train])][: round(share * len(split.train))]
+        chosen.append(np.isin(range(len(faces)), first))
+    if not (is_copied := np.any(chosen, axis=0)).any():
+        return faces, splits
+    copies = _spoiled(faces, is_copied, corruption.kind, corruption.levels[0], seed)
+    return faces.followed_by(copies), [
+        split._replace(
+            trains=np.concatenate([split.trains & ~its, its[is_copied]]),
+            tests=np.pad(split.tests, (0, len(copies))),
+        )
+        for split, its in zip(splits, chosen, strict=True)
+    ]
+
+
+def _spoiled(faces: FaceSet, chosen: Mask, kind: str, level: float, seed: int) -> FaceSet:
+    if kind != "noise":
+        faces.check_are_images(f"The corruption {kind}")
+
+    def spoil(image: Samples) -> Samples:
+        draw = RandomState([seed % 2**32, crc32(image.tobytes())])
+        values = _KINDS[kind](image, level, draw, faces.levels)
+        return as_levels(values.clip(*faces.levels) if faces.are_images else values, image.dtype)
+
+    some = faces.select(chosen)
+    return replace(some, images=np.array([*map(spoil, some.images)]))
 
 
 def _noise(image: Samples, sigma: float, draw: RandomState, levels: Levels) -> Floats:

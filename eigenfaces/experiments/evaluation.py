@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import groupby
+from os import PathLike
+from time import perf_counter
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from eigenfaces.dims import Dims
 from eigenfaces.experiments import statistics
-from eigenfaces.experiments.experiment import Experiment, plan_experiment
+from eigenfaces.experiments.experiment import Experiment
+from eigenfaces.experiments.planning import Sets, plan_experiment
 from eigenfaces.progress import quietly, track
 from eigenfaces.result import Result
 
@@ -33,13 +37,16 @@ class Tally(NamedTuple):
     correct: int
     total: int
     right: Mask  # for each test image
+    tuned: dict[str, Any] | None
 
     @classmethod
     def of(cls, fit: Fit, dims: int, right: Mask) -> Tally:
         spectrum = fit.method.spectrum_
         energy = spectrum and float(spectrum.energies(fit.method.skip)[dims - 1])
         # Without its last digits, which differ with the route that a fit takes.
-        return cls(dims, energy and round(energy, 11), int(right.sum()), len(right), right)
+        return cls(
+            dims, energy and round(energy, 11), int(right.sum()), len(right), right, fit.tuned
+        )
 
 
 @dataclass(frozen=True)
@@ -55,19 +62,41 @@ class Score:
     dims_differ: bool = False  # among the splits, so that `dims` is their median
     level: float | None = None  # of the test images' corruption
     right: tuple[Mask, ...] = field(default=(), compare=False, repr=False)  # for each split
+    tuned: tuple[dict[str, Any], ...] = field(default=(), compare=False, repr=False)  # likewise
+    data: str | None = None  # the set that was tested, if there are several
+    fit_seconds: float | None = None  # These two are means over the splits.
+    test_seconds: float | None = None
 
     @classmethod
     def of(
-        cls, tallies: Sequence[Tally], train_size: float | None = None, level: float | None = None
+        cls,
+        tallies: Sequence[Tally],
+        train_size: float | None = None,
+        level: float | None = None,
+        data: str | None = None,
     ) -> Score:
-        dims, energies, corrects, totals, right = zip(*tallies, strict=True)
+        dims, energies, corrects, totals, right, tuned = zip(*tallies, strict=True)
         rates = tuple(tally.correct / tally.total for tally in tallies)
         energy = None if None in energies else sum(energies) / len(energies)
         # Each split may need another number of dimensions for its energy, or have another rank.
         median, differ = sorted(dims)[len(dims) // 2], len(set(dims)) > 1
         return cls(
-            median, energy, sum(corrects), sum(totals), rates, train_size, differ, level, right
+            median,
+            energy,
+            sum(corrects),
+            sum(totals),
+            rates,
+            train_size,
+            differ,
+            level,
+            right,
+            tuple(filter(None, tuned)),
+            data,
         )
+
+    @property
+    def case(self) -> tuple[float | None, float | None, str | None]:
+        return self.train_size, self.level, self.data
 
     def in_words(self) -> str:
         return f"{self.correct} of {self.total} right at {self.dims} dims, {self.rate:.1%}"
@@ -121,8 +150,8 @@ class Evaluation(Result):
 
     @property
     def curves(self) -> list[list[Score]]:
-        """The scores over the dims, for each training size and each level of corruption."""
-        return [list(its) for _, its in groupby(self.scores, lambda s: (s.train_size, s.level))]
+        """The scores over the dims, for each training size, level of corruption and test set."""
+        return [list(its) for _, its in groupby(self.scores, lambda score: score.case)]
 
     def is_at_edge(self, score: Score) -> bool:
         """Whether the best score of a sweep lies at an end, beyond which it might go on rising."""
@@ -136,6 +165,11 @@ class Evaluation(Result):
         """The indices of the training and of the test images, which `split=` takes again."""
         return self.experiment.drawn
 
+    def fitted_steps(self) -> Iterator[dict[str, Any]]:
+        """Fit each split again, and yield its features, method and classifier by those names."""
+        for split in self.experiment.splits:
+            yield self.experiment.fit_plainly(self.chain, split).own_steps
+
     @property
     def n_duplicates(self) -> int:
         """How many test images, over all splits, have the very pixels of a training image."""
@@ -144,12 +178,16 @@ class Evaluation(Result):
 
 def evaluate(
     faces: FaceSet,
-    test_faces: FaceSet | None = None,
+    test_faces: Sets | None = None,
     *,
     split: Any = None,
     repeats: int | None = None,
     seed: int | None = None,
     corrupt: str | None = None,
+    corrupt_train: str | None = None,
+    background: FaceSet | None = None,
+    pairs: str | PathLike[str] | None = None,
+    time: bool = False,
     **recogniser: Any,
 ) -> Evaluation:
     """Fit a `Recogniser` with these keywords to one side of each split, and name the other.
@@ -157,13 +195,26 @@ def evaluate(
     The default split is first:5; given `test_faces`, all of `faces` train.
     The default `dims` are 10..100, shrunk to fit the rank of the training images.
     """
-    experiment = plan_experiment(faces, test_faces, split, repeats, seed, corrupt)
+    experiment = plan_experiment(
+        faces,
+        test_faces,
+        split,
+        repeats,
+        seed,
+        corrupt,
+        corrupt_train=corrupt_train,
+        background=background,
+        pairs=pairs,
+        time=time,
+    )
     return sweep(experiment, experiment.resolve(recogniser))
 
 
 def sweep(experiment: Experiment, chain: Chain) -> Evaluation:
     """Score the chain at each of its dims."""
     people, faceless = experiment.faces.person_numbers, experiment.faces.faceless
+    if experiment.pairs:
+        return _verification(experiment, chain)
     # One image of each person gives fewer dimensions than a sweep of sizes would ask for.
     sweeps_size = experiment.rule.sweeps_size
     dims = chain.dims.lenient if sweeps_size else chain.dims
@@ -181,13 +232,53 @@ def sweep(experiment: Experiment, chain: Chain) -> Evaluation:
             more, steps = quietly(partial(experiment.run, score=tally), one_size)
             results = [so_far + new for so_far, new in zip(results, more, strict=True)]
 
-    groups: dict[tuple[float | None, float | None], list[list[Tally]]] = {}
-    for split, tallies in zip(experiment.splits, results, strict=True):
-        groups.setdefault((split.size if sweeps_size else None, split.level), []).append(tallies)
-    scores = [
-        Score.of(row, *key) for key, splits in groups.items() for row in _aligned(splits, dims)
-    ]
-    return Evaluation(experiment, chain, steps, tuple(dict.fromkeys(scores)))
+    groups: dict[tuple[Any, ...], list[int]] = {}
+    for index, split in enumerate(experiment.splits):
+        groups.setdefault(experiment.case_of(split), []).append(index)
+    scores = []
+    for case, indices in groups.items():
+        its = dict.fromkeys(
+            Score.of(row, *case) for row in _aligned([results[i] for i in indices], dims)
+        )
+        splits = [experiment.splits[index] for index in indices]
+        scores += [
+            _timed(score, experiment, chain, splits) if experiment.is_timed else score
+            for score in its
+        ]
+    return Evaluation(experiment, chain, steps, tuple(scores))
+
+
+def _verification(experiment: Experiment, chain: Chain) -> Evaluation:
+    """The folds of the pairs take the place of splits."""
+    from eigenfaces.experiments.pairs import verify
+
+    def score(split: Split, whole: Fit, points: Samples) -> list[Score]:
+        assert experiment.pairs
+        scores = []
+        for count in whole.counts:
+            fit = whole.at(Dims((count,)))
+            folds = verify(experiment.pairs, fit, points[:, : fit.points.shape[1]])
+            scores.append(
+                Score.of([Tally.of(fit, count, right) for right in folds], data=split.data)
+            )
+        return scores
+
+    [scores], steps = experiment.run(chain.at(chain.dims._replace(only_last=True)), score)
+    return Evaluation(experiment, chain, steps, tuple(scores))
+
+
+def _timed(score: Score, experiment: Experiment, chain: Chain, splits: list[Split]) -> Score:
+    """Run each split again by itself, as the sweep shares work that a stopwatch must not."""
+    chain = chain if chain.dims.auto else chain.at(Dims((score.dims,)).lenient)
+    seconds = []
+    for split in track(splits, "Timing"):
+        images, start = experiment.faces.images[split.tests], perf_counter()
+        fit = quietly(partial(experiment.fit_plainly, chain), split)
+        middle = perf_counter()
+        quietly(fit.answers, quietly(fit.project, images))
+        seconds.append((middle - start, perf_counter() - middle))
+    fitting, testing = np.mean(seconds, axis=0).tolist()
+    return replace(score, fit_seconds=fitting, test_seconds=testing)
 
 
 def _aligned(splits: list[list[Tally]], dims: Dims) -> list[Sequence[Tally]]:

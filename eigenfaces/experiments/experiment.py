@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from eigenfaces.choices import DEFAULT_SPLIT, Corruption, SplitRule, parse_corruption, parse_split
-from eigenfaces.datasets.faces import FaceSet, check_is_a_set
-from eigenfaces.datasets.names import natural_key, portable, spelled_as
+from eigenfaces.arrays import take
+from eigenfaces.choices import (
+    Corruption,
+    SplitRule,
+    parse_corruption,
+    parse_train_corruption,
+)
+from eigenfaces.datasets.faces import FaceSet
+from eigenfaces.datasets.names import portable
 from eigenfaces.dims import Dims
-from eigenfaces.errors import DataError, UsageError, first_few
+from eigenfaces.errors import UsageError
 from eigenfaces.estimator import Layout
-from eigenfaces.experiments.shortcuts import do_fits, fitter_for
-from eigenfaces.experiments.splits import Split, given_splits, make_splits
+from eigenfaces.experiments.shortcuts import do_fits
+from eigenfaces.experiments.splits import Split
+from eigenfaces.experiments.tuning import tuned_fit, tuning_fitter
 from eigenfaces.recipe import Keywords, resolve
 
 if TYPE_CHECKING:
     from eigenfaces.arrays import Integers, Samples
     from eigenfaces.chain import Chain, Fit
     from eigenfaces.estimator import Step
+    from eigenfaces.experiments.pairs import Pairs
 
 Result = TypeVar("Result")
 
@@ -39,6 +45,10 @@ class Experiment(NamedTuple):
     corruption: Corruption | None = None
     clean_splits: Sequence[Split] = ()  # as they were before it
     sets: Sequence[FaceSet] = ()  # the data as it was given, and then any test data
+    corrupt_train: str | None = None
+    background: FaceSet | None = None  # what the basis comes from, if not from the gallery
+    pairs: Pairs | None = None  # to verify, in place of naming the test images
+    is_timed: bool = False
 
     @property
     def held_out(self) -> FaceSet:
@@ -48,7 +58,12 @@ class Experiment(NamedTuple):
     @property
     def n_splits(self) -> int:
         """How many were drawn. With corruption, each is run once for each level."""
-        return len(self.clean_splits or self.splits)
+        splits = self.clean_splits or self.splits
+        return sum(split.data == splits[0].data for split in splits)
+
+    @property
+    def sweeps_data(self) -> bool:
+        return len(self.sets) > 2
 
     @property
     def drawn(self) -> list[tuple[Integers, Integers]]:
@@ -59,15 +74,35 @@ class Experiment(NamedTuple):
     def sweeps_level(self) -> bool:
         return self.corruption is not None and len(self.corruption.levels) > 1
 
+    def case_of(self, split: Split) -> tuple[float | None, float | None, str | None]:
+        """Splits of one case are combined into one score."""
+        return split.size if self.rule.sweeps_size else None, split.level, split.data
+
     def corrupted(self, corrupt: str | None, seed: int | None) -> Experiment:
         if corrupt is None:
             return self
         from eigenfaces.experiments.corruption import with_spoiled_tests
 
         corruption = parse_corruption(corrupt)
+        if self.sweeps_data or self.pairs:
+            raise UsageError("--corrupt takes one test set, and no --pairs. Leave one out.")
         faces, splits = with_spoiled_tests(self.faces, self.splits, corruption, int(seed or 0))
         return self._replace(
-            faces=faces, splits=splits, corruption=corruption, clean_splits=self.splits
+            faces=faces,
+            splits=splits,
+            corruption=corruption,
+            clean_splits=self.clean_splits or self.splits,
+        )
+
+    def with_corrupted_training(self, corrupt_train: str | None, seed: int) -> Experiment:
+        if corrupt_train is None:
+            return self
+        from eigenfaces.experiments.corruption import with_spoiled_training
+
+        how = parse_train_corruption(corrupt_train)
+        faces, splits = with_spoiled_training(self.faces, self.splits, *how, seed)
+        return self._replace(
+            faces=faces, splits=splits, corrupt_train=corrupt_train, clean_splits=self.splits
         )
 
     def portable(self) -> Experiment:
@@ -80,7 +115,33 @@ class Experiment(NamedTuple):
         """Return the chain that the keywords ask for. With a model, only the dims are open."""
         if self.fitted:
             return self.fitted.chain.at(Dims.of(keywords.get("dims"), keywords.get("energy")))
-        return resolve(keywords, Layout.of(self.faces.images[self.splits[0].train[0]]), self.seed)
+        trained = (self.background or self.faces).images
+        return resolve(
+            keywords,
+            Layout.of(trained[0 if self.background else self.splits[0].train[0]]),
+            self.seed,
+        )
+
+    def fit_plainly(self, chain: Chain, split: Split) -> Fit:
+        """Fit one split, with no shortcut and no work that is shared with another."""
+        if self.fitted:
+            return self.fitted.at(chain.dims)
+        if self.background:
+            return self._with_gallery(self._fit_background(chain), split)
+        return tuned_fit(
+            chain, take(self.faces.images, split.train), self.faces.person_numbers[split.train]
+        )
+
+    def _fit_background(self, chain: Chain) -> Fit:
+        assert self.background
+        return tuned_fit(chain, self.background.images, self.background.person_numbers)
+
+    def _with_gallery(self, fit: Fit, split: Split) -> Fit:
+        if self.pairs:
+            return fit
+        points = fit.project(take(self.faces.images, split.train))
+        fitted = fit.with_gallery(points, self.faces.person_numbers[split.train])
+        return fitted.at(Dims(tuple(fit.counts)).lenient)
 
     def run(
         self, chain: Chain, score: Callable[[Split, Fit, Samples], Result]
@@ -94,23 +155,39 @@ class Experiment(NamedTuple):
             fit = self.fitted.at(chain.dims)
             return [score(s, fit, fit.project(images[s.tests])) for s in self.splits], fit.steps
 
-        subsets, settled = [split.trains for split in self.splits], []
-        fitter = fitter_for(chain, images, people, subsets)
+        subsets = [split.trains for split in self.splits]
+        settled: list[tuple[dict[str, Any] | None, dict[str, dict[str, Any]]]] = []
+        if self.background or self.pairs:
+            basis = (
+                self._fit_background(chain)
+                if self.background
+                else self.fit_plainly(chain, self.splits[0])
+            )
+
+            def fit_split(split: Split) -> tuple[Fit, Samples]:
+                fit = self._with_gallery(basis, split)
+                return fit, fit.project(take(images, split.test))
+        else:
+            fitter = tuning_fitter(chain, images, people, subsets)
+
+            def fit_split(split: Split) -> tuple[Fit, Samples]:
+                return fitter(chain.dims, split.train, split.test)
 
         def run_split(split: Split) -> Result:
-            dims = chain.dims
-            if dims.auto:
-                from eigenfaces.experiments.tuning import cross_validate
-
-                dims = cross_validate(dims, fitter, people, split.train)
-            fit, probes = fitter(dims, split.train, split.test)
-            settled.append({role: step.settled() for role, step in fit.steps.items()})
+            fit, probes = fit_split(split)
+            settled.append((fit.tuned, {role: step.settled() for role, step in fit.steps.items()}))
             return score(split, fit, probes)
 
         scores = do_fits(run_split, self.splits, "Splits", chain, np.any(subsets, axis=0).sum())
+        # Where the splits chose differently, the steps are those that were chosen most often.
+        votes = [
+            sum(picks.items() <= (tuned or {}).items() for tuned, _ in settled)
+            for picks, _ in chain.candidates
+        ]
+        usual = chain.candidates[int(np.argmax(votes))][1] if votes else chain
         return scores, {
-            role: step.clone(**_agreed([each[role] for each in settled]))
-            for role, step in chain.steps.items()
+            role: step.clone(**_agreed([each[role] for _, each in settled]))
+            for role, step in usual.steps.items()
         }
 
     def count_duplicates(self) -> int:
@@ -128,6 +205,8 @@ class Experiment(NamedTuple):
                 "Only the rates of `evaluate` and `compare` can show several levels of "
                 "--corrupt. Choose one."
             )
+        if self.sweeps_data or self.pairs:
+            raise UsageError("Only the rates can be shown for --pairs, or for several test sets.")
         if self.rule.sweeps_size:
             raise UsageError(
                 f"--split {self.rule.text} sweeps the training size, which only the rates of "
@@ -135,73 +214,8 @@ class Experiment(NamedTuple):
             )
 
 
-def plan_experiment(
-    faces: FaceSet,
-    test_faces: FaceSet | None = None,
-    split: Any = None,
-    repeats: int | None = None,
-    seed: int | None = None,
-    corrupt: str | None = None,
-    *,
-    must_test: bool = True,
-) -> Experiment:
-    """The default split is first:5. Given `test_faces`, all of `faces` train."""
-    sets = [faces] if test_faces is None else [faces, test_faces]
-    for each in sets:
-        check_is_a_set(each)
-    repeats, seed = 1 if repeats is None else int(repeats), int(seed or 0)
-    split = ("all" if test_faces else DEFAULT_SPLIT) if split is None else split
-    is_named = isinstance(split, str | os.PathLike)
-    rule = parse_split(os.fspath(split)) if is_named else SplitRule("given", text="given")
-    strangers = None
-    if test_faces is None and not is_named and repeats == 1:
-        splits = given_splits(faces, split)
-    elif test_faces is None:
-        splits = make_splits(faces, rule, repeats, seed, must_test)
-    elif rule.kind == "all" and repeats == 1:
-        test_faces = _matched_by_name(test_faces, faces)
-        is_known = np.isin(test_faces.labels, faces.labels)
-        strangers = test_faces.select(~is_known)
-        faces, splits = joined(faces, test_faces.select(is_known))
-    else:
-        raise UsageError("With --test-data, all of --data trains. Leave out --split and --repeats.")
-    if must_test and not strangers:
-        check_there_is_a_choice(faces)
-    if faces.finds is not None:
-        faces.check_one_face_each(np.any([each.trains for each in splits], axis=0))
-    return Experiment(faces, rule, splits, repeats, seed, strangers=strangers, sets=sets).corrupted(
-        corrupt, seed
-    )
-
-
 def _agreed(params: Sequence[dict[str, Any]]) -> dict[str, Any]:
     return {
         name: value if all(each[name] is value or each[name] == value for each in params) else None
         for name, value in params[0].items()
     }
-
-
-def _matched_by_name(test_faces: FaceSet, faces: FaceSet) -> FaceSet:
-    test_faces.check_is_like(faces, "Fit both with --size.")
-    labels = spelled_as(faces.people, test_faces.labels.tolist())
-    if set(labels).isdisjoint(faces.people):
-        strangers = sorted(set(labels), key=natural_key)
-        raise DataError(
-            f"{test_faces.source} has people ({first_few(strangers)}) who are not among those of "
-            f"{faces.source} ({first_few(faces.people)}). "
-            "Give each person one name in both."
-        )
-    return replace(test_faces, labels=np.array(labels))
-
-
-def joined(gallery: FaceSet, probes: FaceSet) -> tuple[FaceSet, list[Split]]:
-    trains = np.arange(len(gallery) + len(probes)) < len(gallery)
-    return gallery.followed_by(probes), [Split(trains, ~trains)]
-
-
-def check_there_is_a_choice(faces: FaceSet) -> None:
-    if len(faces.people) < 2:
-        raise DataError(
-            f"Only one person from {faces.source} is trained on, so no answer could be wrong. "
-            "Train on at least two people."
-        )

@@ -43,16 +43,30 @@ def plain_fit(
 
 
 def fitter_for(
-    chain: Chain, images: NDArray[Any], people: Integers, subsets: Sequence[Mask]
+    chain: Chain,
+    images: NDArray[Any],
+    people: Integers,
+    subsets: Sequence[Mask],
+    shared: dict[object, Any] | None = None,
 ) -> Fitter:
-    """Return the quickest way to fit those subsets of the images, or parts of them."""
+    """Return the quickest way to fit those subsets of the images.
+
+    For tuning, which fits parts of them too, `shared` keeps what its chains have in common.
+    """
     if not chain.features.is_stateless:
         return partial(plain_fit, chain, images, people)
 
     # No test image can reach training through features that depend on one image alone.
     features, method, classifier = chain.features.clone(), chain.method, chain.classifier
-    rows = features.fit_transform(images)
-    copies = [features.transform(each) for each in method.training_copies(images)]
+    features.fit(images)
+    kept = {} if shared is None else shared
+
+    def once(name: str, work: Callable[[], Any]) -> Any:
+        key = name, repr(features)
+        return kept[key] if key in kept else kept.setdefault(key, work())
+
+    rows = once("rows", lambda: features.transform(images))
+    copies = once("copies", lambda: [*map(features.transform, method.training_copies(images))])
     chain, trained = chain._replace(features=features), np.flatnonzero(np.any(subsets, axis=0))
     # Short rows take time to make, which more splits can repay.
     is_cheap = len(trained) <= min(
@@ -64,12 +78,16 @@ def fitter_for(
         if classifier.is_pairwise and len(subsets) > 3 and has_table:
             return _with_distances_measured_once(chain, rows, people)
         if classifier.rotation_invariant and is_cheap:
-            return partial(_fit_unreduced, chain, rows, short_rows(rows, trained), people)
+            return partial(
+                _fit_unreduced,
+                chain,
+                rows,
+                once("short", partial(short_rows, rows, trained)),
+                people,
+            )
     elif method.rotation_invariant and classifier.ignores_signs:  # An axis may come out reversed.
         may_downdate = (
-            method.has_principal_axes
-            and not chain.dims.auto
-            and len(subsets) >= _FEWEST_TO_LEAVE_OUT
+            method.has_principal_axes and shared is None and len(subsets) >= _FEWEST_TO_LEAVE_OUT
         )
         if may_downdate and all(each.sum() == len(rows) - 1 for each in subsets):
             from eigenfaces.experiments.leave_one_out import LeaveOneOut, fit_without_one
@@ -77,7 +95,7 @@ def fitter_for(
             whole = LeaveOneOut.solve(rows, method.get_params()["center"])
             return partial(fit_without_one, chain, whole, people)
         if is_cheap:
-            rows = short_rows(rows, trained)
+            rows = once("short", partial(short_rows, rows, trained))
     return partial(_fit_rows, chain, rows, copies, people)
 
 

@@ -17,6 +17,7 @@ class Split(NamedTuple):
     tests: Mask
     size: float | None = None  # training images of each person, or their share, where the rule says
     level: float | None = None  # of the test images' corruption
+    data: str | None = None  # the set that it tests on, if there are several
 
     @property
     def train(self) -> Integers:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -13,39 +13,109 @@ from eigenfaces.errors import DataError
 from eigenfaces.experiments.shortcuts import Fitter, fitter_for
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
     from numpy.typing import NDArray
 
-    from eigenfaces.arrays import Integers
+    from eigenfaces.arrays import Integers, Mask, Samples
     from eigenfaces.chain import Chain, Fit
 
 _FOLDS = 5
 
 
+class Choice(NamedTuple):
+    candidate: int
+    dims: Dims
+    values: dict[str, Any] | None
+
+
 def tuned_fit(chain: Chain, images: NDArray[Any], people: Integers) -> Fit:
     """Fit the chain to all the images, having made the choices that it leaves open."""
-    dims = chain.dims
-    if dims.auto:
-        fitter = fitter_for(chain, images, people, [np.ones(len(images), bool)])
-        dims = cross_validate(dims, fitter, people, np.arange(len(images)))
-    fit = chain.at(dims).fit(images, people)
-    return fit._replace(chain=fit.chain.at(chain.dims))
+    if not (chain.candidates or chain.dims.auto):
+        return chain.fit(images, people)
+    fitters = _fitters(chain, images, people, [np.ones(len(images), bool)])
+    choice = _choose(chain, fitters, chain.dims, people, np.arange(len(images)))
+    chosen = _candidates(chain, chain.dims)[choice.candidate][1]
+    fit = chosen.at(choice.dims).fit(images, people)
+    return fit._replace(chain=fit.chain.at(chosen.dims), tuned=choice.values)
 
 
-def cross_validate(dims: Dims, fitter: Fitter, people: Integers, train: Integers) -> Dims:
-    """Return the dims that name most of the training images, when each is held out in its turn.
+def tuning_fitter(
+    chain: Chain, images: NDArray[Any], people: Integers, subsets: Sequence[Mask]
+) -> Fitter:
+    """Return what fits any of the subsets, with choices that are made inside that subset."""
+    if not (chain.candidates or chain.dims.auto):
+        return fitter_for(chain, images, people, subsets)
+    fitters = _fitters(chain, images, people, subsets)
 
-    Of equally good dims it takes the largest, as a fold has fewer images to fit than the whole.
-    """
-    candidates = fitter(dims, train, train[:1])[0].counts
+    def fit_tuned(dims: Dims, train: Integers, test: Integers) -> tuple[Fit, Samples]:
+        choice = _choose(chain, fitters, dims, people, train)
+        fit, probes = fitters[choice.candidate](choice.dims, train, test)
+        return fit._replace(tuned=choice.values), probes
+
+    return fit_tuned
+
+
+def _candidates(chain: Chain, dims: Dims) -> list[tuple[dict[str, Any], Chain]]:
+    """Each has the dims that are asked for, unless they differ in just that."""
+    candidates = chain.candidates or (({}, chain),)
+    is_sized = len({each.dims for _, each in candidates}) > 1
+    return [(picks, each.at(each.dims.lenient if is_sized else dims)) for picks, each in candidates]
+
+
+def _fitters(
+    chain: Chain, images: NDArray[Any], people: Integers, subsets: Sequence[Mask]
+) -> list[Fitter]:
+    shared: dict[object, Any] = {}
+    chains = [each for _, each in _candidates(chain, chain.dims)]
+    return [fitter_for(each, images, people, subsets, shared) for each in chains]
+
+
+def _choose(
+    chain: Chain, fitters: Sequence[Fitter], dims: Dims, people: Integers, train: Integers
+) -> Choice:
+    """Choose what names most of the held-out training images; of equals, the first."""
     # Each person's images are dealt into the folds in order. An only image is never held out.
     folds = np.full(len(train), -1)
     for its in grouped(people[train]):
         folds[its] = np.arange(len(its)) % _FOLDS if len(its) > 1 else -1
-    n_right = np.zeros(len(candidates))
-    for held in (folds == fold for fold in range(folds.max() + 1) if len(candidates) > 1):
-        with suppress(DataError):  # The rest are too few to fit, so this fold has no say.
-            fit, probes = fitter(Dims(tuple(candidates)).lenient, train[~held], train[held])
-            right = (fit.answers(probes) == people[train[held]]).sum(axis=1)
-            # A fold that has fewer dims than a candidate answers with all that it has.
-            n_right += right.take(np.searchsorted(fit.counts, candidates), mode="clip")
-    return Dims((candidates[int(np.flatnonzero(n_right == n_right.max())[-1])],)).lenient
+
+    def rights(fitter: Fitter, asked: Dims) -> Mask:
+        """Return which images are named rightly, at each of the counts."""
+        found = np.zeros((len(asked.counts) or 1, len(train)), bool)
+        for held in (folds == fold for fold in range(folds.max() + 1)):
+            with suppress(DataError):  # The rest are too few to fit, so this fold has no say.
+                fit, probes = fitter(asked.lenient, train[~held], train[held])
+                # A fold that has fewer dims than are asked for answers with all that it has.
+                rows = np.searchsorted(fit.counts, asked.counts or fit.counts[-1:])
+                answers = fit.answers(probes).take(rows, axis=0, mode="clip")
+                found[:, held] = answers == people[train[held]]
+        return found
+
+    best, most = Choice(0, dims, None), -1
+    for number, (picks, each) in enumerate(_candidates(chain, dims)):
+        asked, fitter = each.dims, fitters[number]
+        if asked.auto:
+            counts = fitter(asked, train, train[:1])[0].counts
+            right = rights(fitter, Dims(tuple(counts)))
+            row = _real_gain(right)
+            asked, picks = Dims((counts[row],)).lenient, picks | {"dims": counts[row]}
+        else:
+            last = asked._replace(
+                counts=asked.counts[-1:], shares=asked.shares[-1:], only_last=True
+            )
+            right, row = rights(fitter, last), 0
+        if right[row].sum() > most:
+            best, most = Choice(number, asked, picks), right[row].sum()
+    return best
+
+
+def _real_gain(right: Mask) -> int:
+    """Return the best row that beats the last one by more than luck; or else the last.
+
+    The best of many rows is ahead by luck alone, so it takes four standard errors.
+    """
+    wins, losses = (right & ~right[-1]).sum(axis=1), (~right & right[-1]).sum(axis=1)
+    gains = wins - losses
+    gains[gains <= 4 * np.sqrt(wins + losses - gains**2 / right.shape[1])] = 0
+    return int(np.flatnonzero(gains == gains.max())[-1])

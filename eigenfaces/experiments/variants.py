@@ -40,6 +40,8 @@ class Variant(NamedTuple):
     name: str
     keywords: dict[str, Any]
     shared_dims: dict[str, Any]  # the `dims` and `energy` of all, if it has none of its own
+    picks: dict[str, Any]  # its values of the options that hold lists
+    family: str  # its name without them
 
 
 def variants(
@@ -53,17 +55,17 @@ def variants(
         recognisers = {"": ""} if choices else standard
     if isinstance(recognisers, str):
         recognisers = [recognisers]
-    named = (
-        recognisers.items()
-        if isinstance(recognisers, Mapping)
-        else [(_name(each), each) for each in recognisers]
-    )
+    named = recognisers.items() if isinstance(recognisers, Mapping) else map(_named, recognisers)
     found = [
         Variant(
-            whole_name, its, {} if _has_size(its) or all(v is None for v in dims.values()) else dims
+            whole_name,
+            its,
+            {} if _has_size(its) or all(v is None for v in dims.values()) else dims,
+            picks,
+            name,
         )
         for name, each in named
-        for whole_name, its in _variants(name, _keywords(each), shared, choices)
+        for whole_name, its, picks in _variants(name, _keywords(each), shared, choices)
     ]
     if len(found) < 2 and len(Dims.of(None, dims["energy"]).shares) < 2:
         raise UsageError(
@@ -72,6 +74,9 @@ def variants(
     for key in [*shared["set"], *(key for key in choices if key not in KEYWORDS)]:
         if not any(key in each.keywords["set"] for each in found):
             raise UsageError(f"None of the recognisers has the parameter {key!r}. Check --set.")
+    for key in shared.get("tune", {}):
+        if not any(key in each.keywords["tune"] for each in found):
+            raise UsageError(f"None of the recognisers has the parameter {key!r}. Check --tune.")
     for key in OPTIONS.keys() & {*shared, *choices}:
         if shared.get(key) != OPTION_DEFAULTS[key] and not any(
             key in each.keywords for each in found
@@ -81,7 +86,10 @@ def variants(
 
 
 def _has_size(keywords: dict[str, Any]) -> bool:
-    names = {key.removeprefix("method.") for key in (*keywords, *keywords["set"])}
+    names = {
+        key.removeprefix("method.")
+        for key in (*keywords, *keywords["set"], *keywords.get("tune", ()))
+    }
     return not names.isdisjoint(("dims", "energy", "n_components"))
 
 
@@ -97,8 +105,8 @@ def _choices(shared: dict[str, Any]) -> tuple[dict[str, list[Any]], dict[str, An
 
 def _variants(
     name: str, own: dict[str, Any], shared: dict[str, Any], choices: dict[str, list[Any]]
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Yield a name and the keywords for each choice that applies."""
+) -> Iterator[tuple[str, dict[str, Any], dict[str, Any]]]:
+    """Yield a name, the keywords and the values for each choice that applies."""
     seen = set()
     for values in product(*choices.values()):
         picks = {
@@ -113,7 +121,7 @@ def _variants(
         words = [name, *(_word(key, value) for key, value in picks.items() if key in applied)]
         if (whole_name := "+".join(filter(None, words))) not in seen:
             seen.add(whole_name)
-            yield whole_name, keywords
+            yield whole_name, keywords, {key: picks[key] for key in picks if key in applied}
 
 
 def _word(key: str, value: Any) -> str:
@@ -136,10 +144,11 @@ def _role_of(step: Any) -> str:
     return "method" if hasattr(step, "transform") else "classifier"
 
 
-def _name(given: object) -> str:
+def _named(given: object) -> tuple[str, object]:
     if isinstance(given, str):
-        return given
-    return "+".join(_word(*each) for each in _keywords(given).items()) or "eigenfaces"
+        recipe, _, name = given.partition("+name=")
+        return name.strip() or recipe, recipe
+    return "+".join(_word(*each) for each in _keywords(given).items()) or "eigenfaces", given
 
 
 def _parse(name: str) -> dict[str, Any]:
@@ -194,4 +203,11 @@ def _with_shared(own: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
         key for role, params in has.items() for name in params for key in (name, f"{role}.{name}")
     }
     applying = {name: value for name, value in shared["set"].items() if name in known}
+    taken = {*own, *own.get("set", {}), *["dims", "energy"] * _has_size({"set": {}} | own)}
+    tune = {
+        name: its
+        for name, its in shared.get("tune", {}).items()
+        if name in {*known, "dims", "energy"} - taken
+    }
+    keywords["tune"] = tune | own.get("tune", {})
     return keywords | {"set": applying | own.get("set", {})}

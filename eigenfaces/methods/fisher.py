@@ -29,7 +29,13 @@ class Discriminant(Projection):
     """A method with c - 1 axes for c people. Its eigenvalues are ratios, and not variances."""
 
     default_dims: range | None = range(10, MAX_DIMS + 1)
-    needs_labels, has_variances = True, False
+    needs_labels, has_variances, is_invertible = True, False, True
+
+    def inverse_transform(self, projections: ArrayLike) -> Floats:
+        """Return the mean, plus the point in the span of the axes that is nearest to each row."""
+        weights = np.asarray(projections, np.float64)
+        axes = np.asarray(self.components_[: weights.shape[1]], np.float64)
+        return np.asarray(self.mean_ + weights @ np.linalg.pinv(axes @ axes.T) @ axes)
 
 
 class Fisherfaces(Discriminant):

@@ -164,6 +164,7 @@ class KernelFisher(Discriminant, KernelKL):
     """
 
     title = "kernel Fisherfaces"
+    is_invertible = False
     stored = (*KernelKL.stored, "pca")
 
     def __init__(

@@ -46,6 +46,7 @@ class TwoDPCA(Projection):
     """
 
     title = "2DPCA"
+    is_invertible = True
     default_dims = range(1, 11)
     rotation_invariant = False
 
@@ -93,6 +94,13 @@ class TwoDPCA(Projection):
         columns = lines.reshape(len(rows), -1, lines.shape[1])
         columns -= self.mean_.reshape(-1, width) @ self.components_.T
         return columns.swapaxes(1, 2).reshape(len(rows), -1)
+
+    def inverse_transform(self, projections: ArrayLike) -> Floats:
+        """Return rows of pixels, from as many components as there are columns for."""
+        weights, height = np.asarray(projections), len(self.mean_) // self.basis_.shape[1]
+        lines = weights.reshape(len(weights), -1, height).swapaxes(1, 2)
+        rebuilt = lines @ self.components_[: lines.shape[2]]
+        return np.asarray(self.mean_ + rebuilt.reshape(len(weights), -1))
 
 
 def _flat(X: ArrayLike) -> ArrayLike:

@@ -12,8 +12,8 @@ from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
 from eigenfaces.datasets.photos import Photos, as_photos
 from eigenfaces.dims import Dims
 from eigenfaces.errors import UsageError
+from eigenfaces.experiments.rebuilding import has_plain_pixels
 from eigenfaces.experiments.tuning import tuned_fit
-from eigenfaces.features.pixels import Pixels
 from eigenfaces.model.face_check import FaceCheck
 from eigenfaces.model.thresholds import Thresholds, calibrate
 from eigenfaces.output.text import counted
@@ -96,7 +96,11 @@ class Model(Result):
         """The mean of the training images, as an image."""
         gallery, method = self.gallery, self.fit.method
         gallery.check_are_images("A picture of the basis")
-        if self.has_plain_pixels and method.has_principal_axes and method.get_params()["center"]:
+        if (
+            has_plain_pixels(self.fit)
+            and method.has_principal_axes
+            and method.get_params()["center"]
+        ):
             return self.mean.reshape(gallery.image_shape).copy()
         mean = gallery.rows.mean(axis=0, dtype=float, where=self.fitted[:, None])
         return np.reshape(mean, gallery.image_shape)
@@ -105,11 +109,6 @@ class Model(Result):
     def eigenfaces(self) -> Floats:
         """An image for each kept axis, shaped like the gallery's."""
         return self.axes_as_images(self.dims)
-
-    @property
-    def has_plain_pixels(self) -> bool:
-        features = self.fit.chain.features
-        return isinstance(features, Pixels) and not features.normalize
 
     @property
     def has_image_axes(self) -> bool:

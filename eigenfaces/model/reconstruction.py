@@ -6,13 +6,14 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Pixels, slices
+from eigenfaces.arrays import Floats, Pixels
 from eigenfaces.choices import Counts, Energy
 from eigenfaces.datasets.faces import FaceSet, are_copies
 from eigenfaces.datasets.limits import check_set_size
 from eigenfaces.datasets.photos import Photos
 from eigenfaces.dims import ten_steps_to
-from eigenfaces.errors import UsageError, first_few
+from eigenfaces.errors import first_few
+from eigenfaces.experiments.rebuilding import check_can_rebuild, errors_left, mean_squared_errors
 from eigenfaces.model.model import Model
 from eigenfaces.result import Result
 
@@ -48,7 +49,7 @@ class ErrorCurve(NamedTuple):
 
     train: Floats
     test: Floats | None
-    dropped: Floats  # what the eigenvalues predict for the training images
+    dropped: Floats | None  # what the eigenvalues predict for the training images
 
 
 class Reconstructions(Result, list[Reconstruction]):
@@ -76,69 +77,40 @@ class Reconstructions(Result, list[Reconstruction]):
         return None, [self.figure(None)] if self else []
 
 
-def can_rebuild(model: Model) -> bool:
-    return (
-        model.gallery.are_images and model.has_plain_pixels and model.fit.method.has_principal_axes
-    )
-
-
-def check_can_rebuild(model: Model) -> None:
-    model.gallery.check_are_images("A reconstruction")
-    if not can_rebuild(model):
-        raise UsageError(
-            "Only eigenfaces of pixels add up to an image again. Leave out --features, "
-            "--normalize, --method and --preset, or use a model trained without them."
-        )
-
-
 def reconstruct(
     model: Model, faces: Photos, *, dims: Counts | None = None, energy: Energy | None = None
 ) -> Reconstructions:
-    """Rebuild each face as the mean plus its first `dims` kept components.
+    """Rebuild each face from its first `dims` kept components.
 
     By default, from about ten numbers of dims, up to all that the model keeps.
     """
-    check_can_rebuild(model)
+    check_can_rebuild(model.fit, model.gallery)
     faces = model.read(faces)
     if dims is None and energy is None:
         dims = ten_steps_to(model.dims)
     sweep = model.choose_dims(dims, energy)
-    check_set_size("The strip", len(faces) * len(sweep), len(model.mean))
+    check_set_size("The strip", len(faces) * len(sweep), model.gallery.rows.shape[1])
 
     is_trained = are_copies(model.gallery.select(model.fitted), faces)
     results, picture = [], model.gallery.picture
     for name, image, weights, trained_on in zip(
         faces.names.tolist(), faces.images, model.project(faces), is_trained.tolist(), strict=True
     ):
-        rebuilt, images, errors = model.mean.copy(), [], []
-        for start, stop in zip([0, *sweep], sweep, strict=False):
-            rebuilt += weights[start:stop] @ model.basis[start:stop]
-            images.append(picture(rebuilt).reshape(image.shape))
-            errors.append(np.square(image.ravel() - rebuilt).sum())
-        results.append(
-            Reconstruction(
-                name, picture(image), sweep, np.array(images), np.array(errors), trained_on
-            )
-        )
+        rebuilt = np.vstack([model.fit.rebuild(weights[None], count) for count in sweep])
+        images = picture(rebuilt).reshape(-1, *image.shape)
+        errors = np.square(image.ravel() - rebuilt).sum(axis=1)
+        results.append(Reconstruction(name, picture(image), sweep, images, errors, trained_on))
     return Reconstructions(results, model, faces.select(~is_trained))
 
 
 def error_curve(model: Model, tests: FaceSet) -> ErrorCurve:
     """Measure the error of rebuilding all the training images, and all of some others."""
-    n_pixels, gallery = len(model.mean), model.gallery
-
-    def errors(faces: FaceSet, projections: Floats) -> Floats:
-        # The axes are orthonormal, so each takes its projection's square from the error.
-        batches = (faces.rows[some] - model.mean for some in slices(len(faces), 2**20 // n_pixels))
-        whole = sum(float(np.vdot(centred, centred)) for centred in batches) / len(faces)
-        return per_pixel(whole, np.square(projections).mean(axis=0))
-
-    def per_pixel(whole: float, parts: Floats) -> Floats:
-        left = whole - np.cumsum(parts)
-        return np.where(left > 1e-12 * whole, left / n_pixels, 0)
-
+    fit, counts, dropped = model.fit, range(1, model.dims + 1), None
+    trained = model.gallery.select(model.fitted).rows
+    if fit.method.has_principal_axes:
+        dropped = errors_left(model.spectrum.total, model.eigenvalues) / trained.shape[1]
     return ErrorCurve(
-        errors(gallery.select(model.fitted), model.projections[model.fitted]),
-        errors(tests, model.project(tests)) if tests else None,
-        per_pixel(model.spectrum.total, model.eigenvalues),
+        mean_squared_errors(fit, trained, model.projections[model.fitted], counts),
+        mean_squared_errors(fit, tests.rows, model.project(tests), counts) if tests else None,
+        dropped,
     )

@@ -13,6 +13,7 @@ from eigenfaces.errors import EigenfacesError
 from eigenfaces.experiments.analysis import Analysis, analyze_experiment, with_open_set
 from eigenfaces.experiments.evaluation import Evaluation, sweep
 from eigenfaces.experiments.experiment import Experiment
+from eigenfaces.experiments.rebuilding import has_plain_pixels
 from eigenfaces.model import reconstruction
 from eigenfaces.model.model import Model
 from eigenfaces.model.training import fit_model
@@ -61,7 +62,8 @@ def study_of(
     if (last := analysis.evaluation.best).dims > curve.scores[-1].dims:  # The splits' ranks differ.
         curve = replace(curve, scores=(*curve.scores, last))
     is_shown = "summary" in sections or "reconstructions" in sections
-    if not (is_shown and reconstruction.can_rebuild(model)):
+    has_eigenfaces = has_plain_pixels(model.fit) and model.fit.method.has_principal_axes
+    if not (is_shown and has_eigenfaces and faces.are_images):
         return Study(evaluation, curve, analysis, model, None)
 
     dims = [*(count for count in _REBUILT_DIMS if count < most), most]

@@ -18,12 +18,8 @@ from eigenfaces.datasets.faces import check_is_a_set, mask_of_images_in
 from eigenfaces.datasets.names import spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.evaluation import Evaluation, sweep
-from eigenfaces.experiments.experiment import (
-    Experiment,
-    check_there_is_a_choice,
-    joined,
-    plan_experiment,
-)
+from eigenfaces.experiments.experiment import Experiment
+from eigenfaces.experiments.planning import check_there_is_a_choice, joined, plan_experiment
 from eigenfaces.model.model import Model
 from eigenfaces.recipe import name_of
 

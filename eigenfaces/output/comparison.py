@@ -1,26 +1,55 @@
 """A comparison as text, CSV and JSON."""
 
 from collections.abc import Sequence
+from typing import Any
 
-from eigenfaces.errors import first_few
+from eigenfaces.errors import EigenfacesError, first_few
 from eigenfaces.experiments.comparison import Comparison, Entry
 from eigenfaces.experiments.evaluation import Score
 from eigenfaces.experiments.statistics import LEAST_P
 from eigenfaces.output import conditions
 from eigenfaces.output.evaluation import rate_cells, rates_by_split, score_record
 from eigenfaces.output.formats import Printout
+from eigenfaces.output.scores import SCORES, Numbers
 from eigenfaces.output.text import Paragraph, Table, facts
 
 
-def comparison_printout(entries: Comparison) -> Printout:
+def comparison_printout(entries: Comparison, view: str) -> Printout:
     first, best, curves = entries[0], entries.best, entries.curves
     methods = {entry.name: conditions.recogniser_text(entry.evaluation.steps) for entry in entries}
-    test = "exact McNemar test" if first.score.interval else "corrected resampled t-test"
+    test = (
+        "exact McNemar test"
+        if first.score.interval or first.evaluation.experiment.pairs
+        else "corrected resampled t-test"
+    )
     heading = conditions.heading(first.evaluation)
-    del heading["Method"]
+    heading = {key: text for key, text in heading.items() if key not in ("Method", "Tuned")}
+    sets = {id(each.sets[0]): each for each in entries.cases.values()}
+    if len(sets) > 1:
+        heading = {
+            f"Data {n}": "; ".join(
+                [conditions.dataset_text(each.sets[0]), conditions.protocol_text(each)]
+            )
+            for n, each in enumerate(sets.values(), 1)
+        } | {key: text for key, text in heading.items() if key not in ("Data", "Protocol")}
+    for name in methods:
+        if tuned := [
+            t
+            for e in entries
+            if e.name == name and e.evaluation.chain.candidates
+            for t in e.score.tuned
+        ]:
+            methods[name] += f"; tuned: {conditions.tuning_text(tuned)}"
     caveats: dict[str, str] = {}
     for entry in entries:
         caveats |= conditions.caveats(entry.evaluation)
+    not_run = [
+        {"recogniser": name, "case": conditions.case_text(entries.cases[case], case), "reason": why}
+        for (name, case), why in entries.not_run.items()
+    ]
+    for number, cell in enumerate(not_run, 1):
+        where = ", ".join(filter(None, [cell["recogniser"], cell["case"]]))
+        caveats[f"Not run ({number})"] = f"{where}: {cell['reason'].rstrip('.')}"
     if others := list(dict.fromkeys(entry.name for entry in entries if entry.ignores_energy)):
         caveats["Energy"] = (
             f"{first_few(others, 8)} kept the default dims, as --energy means something only "
@@ -44,34 +73,50 @@ def comparison_printout(entries: Comparison) -> Printout:
     ]
     results = [record | _details(entry) for record, entry in zip(records, entries, strict=True)]
     spread = "" if first.score.interval else " ± the splits' standard deviation"
-    if curves:
+    if view != "rates":
+        table, records, notes = _scores(entries, view, results)
+    elif curves:
         table, notes = _curves(entries), [f"A cell is the rate in %{spread}."]
         records = [
             {"recogniser": entry.name, **score_record(score)}
             for entry in entries
             for score in entry.evaluation.scores
         ]
-    elif len(methods) < len(entries):
+    elif len(entries.cases) > 1:
         table = _grid(entries, corner)
         notes = [
             f"A cell is the rate in %{spread}, with the dims in brackets.{picked}",
-            f"--format csv or json adds each one's p-value against {first.name}.",
+            f"* differs from {entries.names[0]} with p below 0.05, by the {test}. "
+            "--format csv or json adds the p-values.",
         ]
     else:
         rows = [
             {corner: entry.name, "dims": str(entry.score.dims)}
             | rate_cells(entry.score)
-            | _verdict(entry, first)
+            | _verdict(entry, entries)
             for entry in entries
         ]
-        table = Table.of(rows, {corner, ""})
+        by_name = {row[corner]: row for row in rows}
+        rows = [
+            by_name.get(name) or dict.fromkeys(rows[0], "-") | {corner: name, "": ""}
+            for name in entries.names
+        ]
+        table = Table.of(rows, {corner, ""})._replace(
+            bold={(entries.names.index(e.name), 3) for e in _best(entries)}
+        )
         notes = [
-            f"p is that of the {test} against {first.name}; "
+            f"p is that of the {test} against {entries.names[0]}; "
             "a difference is significant if p is below 0.05.",
             f"It is not adjusted for the number of recognisers.{picked}",
         ]
     document = conditions.document(first.evaluation)
-    document |= {"test": test, "baseline": first.name, "best_on_test_set": best, "results": results}
+    document |= {
+        "test": test,
+        "baseline": entries.names[0],
+        "best_on_test_set": best,
+        "results": results,
+    }
+    document |= {"not_run": not_run} if not_run else {}
     paragraphs: list[Paragraph] = [facts(heading | caveats), facts(methods), [table], notes]
     return Printout(paragraphs, records, document, caveats=caveats)
 
@@ -87,24 +132,74 @@ def _details(entry: Entry) -> dict[str, object]:
     return rates_by_split(entry.score) | more
 
 
-def _grid(entries: Sequence[Entry], corner: str) -> Table:
-    """Recognisers down, and training sizes or levels across."""
-    rows: dict[str, dict[str, str]] = {}
+def full_name(entry: Entry) -> str:
+    case = conditions.case_text(entry.evaluation.experiment, entry.score.case)
+    return ", ".join(filter(None, [entry.name, case]))
+
+
+def _best(entries: Sequence[Entry]) -> list[Entry]:
+    tops: dict[object, float] = {}
     for entry in entries:
-        column = conditions.case_text(entry.evaluation.experiment, entry.score)
-        row = rows.setdefault(entry.name, {corner: entry.name})
-        row[column] = f"{_percent(entry.score)} ({entry.score.dims})"
-    return Table.of(list(rows.values()), {corner})
+        tops[entry.score.case] = max(entry.score.rate, tops.get(entry.score.case, 0))
+    return [entry for entry in entries if entry.score.rate == tops[entry.score.case]]
+
+
+def _grid(entries: Comparison, corner: str) -> Table:
+    """Recognisers down, and sets, training sizes or levels across."""
+    cases = list(entries.cases)
+    rows = [[name, *["-"] * len(cases)] for name in entries.names]
+
+    def place(entry: Entry) -> tuple[int, int]:
+        return entries.names.index(entry.name), 1 + cases.index(entry.score.case)
+
+    for entry in entries:
+        (row, column), score = place(entry), entry.score
+        mark = "*" * (entry.p_value is not None and entry.p_value < 0.05)
+        seconds = (
+            f", {score.fit_seconds:.3g} + {score.test_seconds:.3g} s" if score.fit_seconds else ""
+        )
+        rows[row][column] = f"{_percent(score)} ({score.dims}){mark}{seconds}"
+    header = [corner, *(conditions.case_text(entries.cases[case], case) for case in cases)]
+    return Table(header, rows, {corner}, bold={*map(place, _best(entries))})
+
+
+def closer_looks(entries: Comparison, view: str) -> list[Numbers | EigenfacesError]:
+    """A recogniser that has no such curve does not stop the others."""
+    looks: list[Any] = []
+    for entry in entries:
+        try:
+            looks.append(SCORES[view](entry.analysis))
+        except EigenfacesError as error:
+            looks.append(error)
+    if not any(isinstance(each, Numbers) for each in looks):
+        raise looks[0]
+    return looks
+
+
+def _scores(
+    entries: Comparison, view: str, results: list[Any]
+) -> tuple[Table, list[Any], list[str]]:
+    """Return one table, the records and the notes of a closer look, and add it to the results."""
+    rows, records, notes = [], [], []
+    for entry, result, numbers in zip(entries, results, closer_looks(entries, view), strict=True):
+        name = full_name(entry)
+        if isinstance(numbers, EigenfacesError):
+            notes.append(f"{name} is left out. {numbers.message}")
+            continue
+        header = ["recogniser", *numbers.table.header]
+        rows += [[name, *row] for row in numbers.table.rows]
+        records += [{"recogniser": name, **record} for record in numbers.records]
+        notes.append(f"{name}: {numbers.summary}")
+        result |= {view: numbers.records, **numbers.extras}
+    return Table(header, rows, {"recogniser"}, most_rows=60), records, notes
 
 
 def _curves(entries: Sequence[Entry]) -> Table:
     """Dims down, and recognisers across."""
     columns = [{s.dims: _percent(s) for s in entry.evaluation.scores} for entry in entries]
-    cases = [conditions.case_text(entry.evaluation.experiment, entry.score) for entry in entries]
-    names = [", ".join(filter(None, [e.name, c])) for e, c in zip(entries, cases, strict=True)]
     every_dims = sorted(set().union(*columns))
     rows = [[str(dims), *(its.get(dims, "") for its in columns)] for dims in every_dims]
-    return Table(["dims", *names], rows)
+    return Table(["dims", *map(full_name, entries)], rows)
 
 
 def _percent(score: Score) -> str:
@@ -113,9 +208,9 @@ def _percent(score: Score) -> str:
     return f"{100 * score.mean:.1f} ± {100 * score.std:.1f}"
 
 
-def _verdict(entry: Entry, first: Entry) -> dict[str, str]:
+def _verdict(entry: Entry, entries: Comparison) -> dict[str, str]:
     if entry.p_value is None:
-        return {"p": "", "": "baseline"}
-    real = "better" if entry.score.rate > first.score.rate else "worse"
+        return {"p": "", "": "baseline" * (entry.name == entries.names[0])}
+    real = "better" if entry.score.rate > entries[0].score.rate else "worse"
     p_value = f"{'<' if entry.p_value == LEAST_P else ''}{entry.p_value:.2g}"
     return {"p": p_value, "": real if entry.p_value < 0.05 else "may be luck"}

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from eigenfaces.choices import CORRUPTIONS, METRICS, STEPS
-from eigenfaces.datasets.faces import BUILT_IN, people_sharing_images
+from eigenfaces.datasets.faces import BUILT_IN, are_copies, people_sharing_images
+from eigenfaces.datasets.names import spelled_as
 from eigenfaces.datasets.request import BY_RUNS
 from eigenfaces.errors import first_few
 from eigenfaces.output.text import counted, listed, say
@@ -17,7 +19,7 @@ from eigenfaces.recipe import OPTION_DEFAULTS, OPTIONS, name_of
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet
     from eigenfaces.estimator import Step
-    from eigenfaces.experiments.evaluation import Evaluation, Score
+    from eigenfaces.experiments.evaluation import Evaluation
     from eigenfaces.experiments.experiment import Experiment
 
 _TUNING_NOTE = "the recipe was tuned with test images of ORL and other public sets in view"
@@ -64,14 +66,25 @@ def size_text(size: float) -> str:
     return f"{size:g}" if size >= 1 else f"{100 * size:g}%"
 
 
-def case_text(experiment: Experiment, score: Score) -> str:
-    """Name a score's training size and level of corruption, where they are swept."""
-    parts = []
-    if size := score.train_size:
+def case_text(experiment: Experiment, case: tuple[Any, ...]) -> str:
+    """Name a score's set, training size and level of corruption, where they are swept."""
+    size, level, data = case
+    parts = [data] if data else []
+    if size:
         parts.append(counted(int(size), "image") if size >= 1 else size_text(size))
     if experiment.corruption and experiment.sweeps_level:
-        parts.append(f"{experiment.corruption.kind} {score.level:g}")
+        parts.append(f"{experiment.corruption.kind} {level:g}")
     return ", ".join(parts)
+
+
+def tuning_text(choices: Sequence[Mapping[str, Any]]) -> str:
+    """Say how often each value of each parameter was chosen."""
+    parts = []
+    for name in choices[0]:
+        counts = Counter(_spelled(each[name]) for each in choices).most_common()
+        values = [value + f" ({n} of {len(choices)})" * (len(choices) > 1) for value, n in counts]
+        parts.append(f"{name}={first_few(values, 4, say)}")
+    return say("{values}; by cross-validation in the training images", values=listed(parts, "; "))
 
 
 def training_text(experiment: Experiment) -> str:
@@ -104,8 +117,20 @@ def protocol_text(experiment: Experiment) -> str:
     n_train, n_test = first.trains.sum(), first.tests.sum()
     if experiment.fitted:
         return say("a model that holds {n} images, tested on {m} others", n=n_train, m=n_test)
+    if pairs := experiment.pairs:
+        basis = (
+            "the background"
+            if experiment.background
+            else f"the {n_train} images of people in no pair"
+        )
+        return (
+            f"fit to {basis}, verify the {len(pairs.folds)} pairs of {pairs.source}; each of "
+            f"{pairs.folds.max() + 1} folds takes its threshold from pairs of other images"
+        )
     rest = say("the test data" if experiment.rule.kind == "all" else "the rest")
-    rest = rest if experiment.rule.sweeps_size else _with_count(rest, n_test)
+    rest = (
+        rest if experiment.rule.sweeps_size or experiment.sweeps_data else _with_count(rest, n_test)
+    )
     parts = [say("train on {some}, test on {rest}", some=training_text(experiment), rest=rest)]
     parts += [say("{n} splits, each with its own fit", n=n_splits)] if n_splits > 1 else []
     return listed(parts, "; ")
@@ -132,12 +157,16 @@ def settings_record(steps: Mapping[str, Step]) -> dict[str, object]:
                 if OPTIONS.get(name) == role or not (is_shared or is_taken)
                 else f"{role}.{name}"
             )
-            value = value.item() if isinstance(value, np.generic) else value
-            is_plain = isinstance(value, str | int | None) or (
-                isinstance(value, float) and np.isfinite(value)
-            )
-            record[key] = value if is_plain else _spelled(value)
+            record[key] = for_json(value)
     return record
+
+
+def for_json(value: Any) -> object:
+    value = value.item() if isinstance(value, np.generic) else value
+    is_plain = isinstance(value, str | int | None) or (
+        isinstance(value, float) and np.isfinite(value)
+    )
+    return value if is_plain else _spelled(value)
 
 
 def recogniser_text(steps: Mapping[str, Step]) -> str:
@@ -173,7 +202,7 @@ def step_text(step: Step) -> str:
         shown = {
             name: "auto" if value is None else value
             for name, value in shown.items()
-            if name not in unused and (name != "normalize" or value)
+            if name not in unused and (name not in ("normalize", "whiten") or value)
         }
         title = say(step.title)
     params = ", ".join(f"{name}={_spelled(value)}" for name, value in shown.items())
@@ -193,15 +222,24 @@ def _spelled(value: object) -> str:
 
 def heading(evaluation: Evaluation) -> dict[str, str]:
     """The lines above a result."""
-    lines = dict(
-        zip(("Data", "Test data"), map(dataset_text, evaluation.experiment.sets), strict=False)
-    )
+    experiment = evaluation.experiment
+    data, *tests = map(dataset_text, experiment.sets)
+    lines = {"Data": data}
+    lines |= {"Test data" + f" {n}" * (len(tests) > 1): its for n, its in enumerate(tests, 1)}
+    if experiment.background:
+        lines["Background"] = (
+            f"{dataset_text(experiment.background)}; the basis comes from these alone"
+        )
     lines["Protocol"] = protocol_text(evaluation.experiment)
     if corruption := evaluation.experiment.corruption:
         levels = ", ".join(f"{level:g}" for level in corruption.levels)
         meaning = say(CORRUPTIONS[corruption.kind][0])
         lines["Corruption"] = say("test images only; {what}: {levels}", what=meaning, levels=levels)
+    if experiment.corrupt_train:
+        lines["Training corruption"] = f"{experiment.corrupt_train}, as kind:level:share"
     lines["Method"] = recogniser_text(evaluation.steps)
+    if evaluation.chain.candidates and (tuned := evaluation.scores[-1].tuned):
+        lines["Tuned"] = tuning_text(tuned[:1] if experiment.pairs else tuned)
     return lines
 
 
@@ -237,6 +275,24 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
         caveat = "{images} identical to a training image, which makes the rate too high"
         lines["Duplicates"] = say(caveat, images=copies)
     lines |= shared_images(experiment.faces)
+    if background := experiment.background:
+        people = set(experiment.faces.people)
+        if both := [
+            name
+            for name in spelled_as(experiment.faces.people, background.people)
+            if name in people
+        ]:
+            lines["In both"] = (
+                f"the background also has {first_few(both, 6)}, which may make the rate too high"
+            )
+        if n_copies := int(are_copies(background, experiment.faces).sum()):
+            lines["Same images"] = (
+                f"the background holds {n_copies} of these images, which makes the rate too high"
+            )
+    if experiment.is_timed:
+        lines["Seconds"] = (
+            "the mean for one split, run by itself, with any tuning counted as fitting"
+        )
     if evaluation.chain.dims.auto and not experiment.fitted:
         chosen = say("chosen by cross-validation in each split's training images")
         median = [say("the median is shown")] if experiment.n_splits > 1 else []
@@ -260,6 +316,8 @@ def document(evaluation: Evaluation) -> dict[str, Any]:
         "repeats": experiment.repeats,
         "seed": experiment.seed,
         "corrupt": experiment.corruption and experiment.corruption.kind,
+        **({"corrupt_train": experiment.corrupt_train} if experiment.corrupt_train else {}),
+        **({"background": experiment.background.source} if experiment.background else {}),
     }
     return {
         "dataset": dataset_record(sets[0]),

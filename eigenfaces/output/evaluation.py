@@ -31,7 +31,12 @@ def evaluation_printout(evaluation: Evaluation) -> Printout:
     table, notes = sweep_table(evaluation)
     method, textbook = map(conditions.recogniser_text, (evaluation.steps, resolve({}).steps))
     has_a_choice = evaluation.experiment.faces.are_images and not evaluation.experiment.fitted
-    if method == textbook and evaluation.best.rate < 1 and has_a_choice:
+    if (
+        method == textbook
+        and evaluation.best.rate < 1
+        and has_a_choice
+        and not evaluation.chain.candidates
+    ):
         notes.append(
             "This is the textbook recogniser. For far fewer errors, add --preset accurate."
         )
@@ -41,7 +46,8 @@ def evaluation_printout(evaluation: Evaluation) -> Printout:
 
 
 def score_record(score: Score) -> dict[str, object]:
-    record: dict[str, object] = {} if score.train_size is None else {"train_size": score.train_size}
+    record: dict[str, object] = {} if score.data is None else {"data": score.data}
+    record |= {} if score.train_size is None else {"train_size": score.train_size}
     record |= {} if score.level is None else {"level": score.level}
     record |= {
         "dims": score.dims,
@@ -54,22 +60,28 @@ def score_record(score: Score) -> dict[str, object]:
         record["ci_low"], record["ci_high"] = score.interval
     if len(score.rates) > 1:
         record |= {"mean": score.mean, "std": score.std}
+    if score.fit_seconds is not None:
+        record |= {"fit_seconds": score.fit_seconds, "test_seconds": score.test_seconds}
     return record
 
 
 def rates_by_split(score: Score) -> dict[str, object]:
     """What only JSON has room for, beside the record."""
-    return {} if score.interval else {"rates": score.rates}
+    tuned = [{name: conditions.for_json(each[name]) for name in each} for each in score.tuned]
+    rates: dict[str, object] = {} if score.interval else {"rates": score.rates}
+    return rates | ({"tuned": tuned} if tuned else {})
 
 
 def rate_cells(score: Score) -> dict[str, str]:
     """The columns that give a rate and how sure it is, by their headings."""
     right = {"right": say("{n} of {total}", n=score.correct, total=score.total)}
+    seconds = {"fit (s)": score.fit_seconds, "test (s)": score.test_seconds}
+    times = {heading: f"{its:.3g}" for heading, its in seconds.items() if its is not None}
     if score.interval:
         low, high = score.interval
         interval = say("{low:.1%} to {high:.1%}", low=low, high=high)
-        return right | {"rate": f"{score.rate:.1%}", "95% interval": interval}
-    return right | {"mean rate": f"{score.mean:.2%}", "std dev": f"{score.std:.2%}"}
+        return right | {"rate": f"{score.rate:.1%}", "95% interval": interval} | times
+    return right | {"mean rate": f"{score.mean:.2%}", "std dev": f"{score.std:.2%}"} | times
 
 
 def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Table, list[str]]:
@@ -77,6 +89,15 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
     scores, notes = evaluation.scores, []
     the_rest = " --format csv or json gives them all." if for_terminal else ""
     experiment, best = evaluation.experiment, None
+    if experiment.sweeps_data:
+        rows = [
+            {"dims": str(its[0].dims)}
+            | {str(s.data): f"{s.correct} of {s.total}, {s.rate:.1%}" for s in its}
+            for its in zip(*evaluation.curves, strict=True)
+        ]
+        stride = _stride(len(rows))
+        notes += [f"Showing every {stride}th row.{the_rest}"] * (stride > 1)
+        return Table.of(rows[::-stride][::-1]), notes
     if experiment.sweeps_level:
         shown = [its[-1] for its in evaluation.curves]
         if len(shown) < len(scores):

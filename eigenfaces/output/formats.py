@@ -29,6 +29,8 @@ _LATEX = str.maketrans(
     }
 )
 
+_FONT_SIZES = {"normalsize": 10, "small": 9, "footnotesize": 8}
+
 
 class Printout(NamedTuple):
     paragraphs: Sequence[Paragraph]  # the text, as groups of lines and tables
@@ -101,7 +103,7 @@ def markdown(part: str | Table) -> list[str]:
         return [f"- {_markdown_text(part)}"]
     header = part.header or [""] * len(part.rows[0])
     rule = [":--" if heading in part.words else "--:" for heading in header]
-    rows = [list(map(_markdown_text, row)) for row in (header, *part.rows)]
+    rows = [list(map(_markdown_text, header)), *part.marked(_markdown_text, "**%s**")]
     return ["", *(f"| {' | '.join(row)} |" for row in (rows[0], rule, *rows[1:])), ""]
 
 
@@ -111,14 +113,23 @@ def latex(part: str | Table) -> list[str]:
         return [f"% {printable(part)}"]
     header = part.header or [""] * len(part.rows[0])
     columns = "".join("l" if heading in part.words and part.header else "r" for heading in header)
-    first, *rest = (" & ".join(map(_latex_text, row)) + r" \\" for row in (header, *part.rows))
+    rows = [list(map(_latex_text, header)), *part.marked(_latex_text, r"\textbf{%s}")]
+    first, *rest = (" & ".join(row) + r" \\" for row in rows)
+    # An article's line is 345 pt. A letter takes about half of the font's size.
+    n_letters = sum(max(map(len, column)) for column in zip(header, *part.rows, strict=True))
+    fitting = (
+        name for name, size in _FONT_SIZES.items() if n_letters * size / 2 + 6 * len(header) < 345
+    )
+    is_wide = n_letters * 5 + 12 * len(header) > 330
+    opening = rf"{{\noindent\{next(fitting, 'scriptsize')}\setlength{{\tabcolsep}}{{3pt}}%"
     return [
+        *[opening] * is_wide,
         rf"\begin{{tabular}}{{{columns}}}",
         r"\toprule",
         *([first, r"\midrule"] if part.header else []),
         *rest,
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}" + "}" * is_wide,
     ]
 
 

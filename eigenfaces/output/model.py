@@ -68,6 +68,7 @@ def basis_printout(
     largest = ", ".join(f"{eigenvalue:.8g}" for eigenvalue in eigenvalues[:3])
     lines = (heading or {"Gallery": conditions.dataset_text(model.gallery)}) | {
         "Method": conditions.recogniser_text(model.fit.steps),
+        **({"Tuned": conditions.tuning_text([model.fit.tuned])} if model.fit.tuned else {}),
         "Basis": f"{kept}, {energy_share(energy)} of the energy",
         "Eigenvalues": largest if count <= 3 else f"{largest} .. {eigenvalues[-1]:.8g}",
         **({"Wrote": _files_text(files)} if files else {}),
@@ -82,6 +83,7 @@ def basis_printout(
     ]
     document = {
         "settings": {"split": model.split} | conditions.settings_record(model.fit.steps),
+        **({"tuned": model.fit.tuned} if model.fit.tuned else {}),
         "train_images": len(model.gallery),
         "rank": rank,
         "dims": count,

@@ -1,6 +1,6 @@
 """Plots of rates, eigenvalues and errors, and what all plots share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, Literal
 
 import matplotlib
@@ -27,6 +27,8 @@ MOST_MARKED = 10  # people in a plot of points; there are no more colours
 
 def rate_plot(evaluation: Evaluation, ax: Axes | None = None) -> Figure:
     scores, best, sizes = evaluation.scores, evaluation.best, evaluation.curves
+    if evaluation.experiment.sweeps_data:
+        return dims_plot({str(its[0].data): its for its in sizes}, ax)
     if evaluation.experiment.sweeps_level or len(sizes) == len(scores) > 1:
         return trend_plot(evaluation.experiment, {"": [its[-1] for its in sizes]}, ax)
     figure, axes = new_plot(ax)
@@ -48,6 +50,26 @@ def rate_plot(evaluation: Evaluation, ax: Axes | None = None) -> Figure:
             axes.plot(best.dims, best.rate, "o", color=ORANGE, label=caption)
         axes.legend(loc="lower right")
     axes.set(xlabel=say("Dimensions kept"), ylabel=say("Recognition rate"))
+    rates_up(axes)
+    count_along(axes)
+    return figure
+
+
+def dims_plot(
+    curves: Mapping[str, Sequence[Score]], ax: Axes | None, flat: Container[str] = ()
+) -> Figure:
+    """Draw a line for each name. The `flat` ones have no dims to choose."""
+    figure, axes = new_plot(ax, 8, 4.5)
+    marks = []
+    for place, (name, scores) in enumerate(curves.items()):
+        dims, rates = zip(*((score.dims, score.rate) for score in scores), strict=True)
+        if name in flat:
+            marks.append(axes.axhline(rates[0], linestyle="--", color=f"C{place}"))
+        else:
+            style, stride = f"{marker_of(place)}-", -(-len(dims) // 12)
+            marks += axes.plot(dims, rates, style, ms=4, markevery=stride, color=f"C{place}")
+    name_legend(ax or figure, marks, list(curves), "outside right center", longest=40)
+    axes.set(xlabel="Dimensions kept", ylabel="Recognition rate")
     rates_up(axes)
     count_along(axes)
     return figure
@@ -155,7 +177,8 @@ def error_plot(rebuilt: Reconstructions, ax: Axes | None = None) -> Figure:
         axes.plot(dims, curve.test, style, color=ORANGE, label=say("test images"))
     axes.plot(dims, curve.train, style, color=BLUE, lw=4, alpha=0.4, label=say("training images"))
     theory = say("sum of the dropped eigenvalues, divided by the number of pixels")
-    axes.plot(dims, curve.dropped, "--", color="black", lw=1, label=theory)
+    if curve.dropped is not None:
+        axes.plot(dims, curve.dropped, "--", color="black", lw=1, label=theory)
     axes.set(xlabel=say("Dimensions kept"), ylabel=say("Mean squared error of a pixel"))
     axes.set_ylim(bottom=0)
     axes.legend()

@@ -135,6 +135,15 @@ def open_set_plot(analysis: Analysis, ax: Axes | None = None) -> Figure:
     return figure
 
 
+def reconstruction_plot(analysis: Analysis, ax: Axes | None = None) -> Figure:
+    errors = analysis.reconstruction
+    figure, axes = new_plot(ax)
+    axes.plot([*errors], [*errors.values()], ".-", color=BLUE)
+    axes.set(xlabel="Dimensions kept", ylabel="Mean squared error of a test pixel")
+    count_along(axes)
+    return figure
+
+
 def _curve_plot(curve: Curve, ax: Axes | None) -> tuple[Figure, Axes]:
     figure, axes = new_plot(ax)
     axes.step(curve.false_rates, curve.true_rates, where="post", color=BLUE)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _FALSE_RATES = (0.001, 0.01, 0.05, 0.1, 0.2)
 _MOST_ROWS = 50
+_MEASURES = {"precision": "precision", "recall": "recall", "f1": "F1"}
 
 
 class Numbers(NamedTuple):
@@ -42,15 +43,21 @@ def scores_printout(name: str, analysis: Analysis) -> Printout:
 
 
 def people(analysis: Analysis) -> Numbers:
+    measures = analysis.precision_recall_f1()
+    means = dict(zip(_MEASURES, measures.mean(axis=0).tolist(), strict=True))
     records: list[dict[str, Any]] = [
         {"person": person, "correct": correct, "total": total, "rate": correct / total}
-        for person, correct, total in analysis.by_person()
+        | dict(zip(_MEASURES, its, strict=True))
+        for (person, correct, total), its in zip(
+            analysis.by_person(), measures.tolist(), strict=True
+        )
     ]
     rows = [
         {
             "person": each["person"],
             "right": f"{each['correct']} of {each['total']}",
             "rate": f"{each['rate']:.1%}",
+            **{heading: f"{each[key]:.3f}" for key, heading in _MEASURES.items()},
         }
         for each in sorted(records, key=lambda record: record["rate"])
     ]
@@ -58,7 +65,11 @@ def people(analysis: Analysis) -> Numbers:
     summary = say(
         "People who are always recognised: {n} of {total}.", n=n_perfect, total=len(records)
     )
-    return Numbers(summary, Table.of(rows, {"person"}), records, {})
+    summary += say(
+        " Averaged over people, precision is {precision:.3f}, recall {recall:.3f} and F1 {f1:.3f}.",
+        **means,
+    )
+    return Numbers(summary, Table.of(rows, {"person"}), records, {"means": means})
 
 
 def confusion(analysis: Analysis) -> Numbers:
@@ -136,6 +147,15 @@ def open_set(analysis: Analysis) -> Numbers:
     return _curve_numbers(analysis.open_set, summary, "named", "known faces named")
 
 
+def reconstruction(analysis: Analysis) -> Numbers:
+    errors = analysis.reconstruction.items()
+    rows = [{"dims": str(dims), "MSE": f"{mse:.6g}"} for dims, mse in errors]
+    records = [{"dims": dims, "mse": mse} for dims, mse in errors]
+    return Numbers(
+        "The mean squared error of a pixel of the test images.", Table.of(rows), records, {}
+    )
+
+
 def _note_on_votes(analysis: Analysis) -> str:
     has_votes = getattr(analysis.evaluation.steps["classifier"], "neighbors", 1) > 1
     return say(" This uses the distance alone, and not the vote.") if has_votes else ""
@@ -173,4 +193,5 @@ SCORES: dict[str, Callable[[Analysis], Numbers]] = {
     "roc": roc,
     "det": roc,
     "open-set": open_set,
+    "reconstruction": reconstruction,
 }

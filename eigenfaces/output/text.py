@@ -1,7 +1,7 @@
 """Words and tables as text. zh.json gives the Chinese for each English message of the report."""
 
 import unicodedata
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -23,6 +23,7 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
     words: Container[str] = ()  # the headings of the columns that are aligned on the left
     most_rows: int | None = None  # on a terminal
+    bold: Container[tuple[int, int]] = ()  # by row and column, where the format has bold
 
     @classmethod
     def of(
@@ -30,6 +31,13 @@ class Table(NamedTuple):
     ) -> "Table":
         header = list(rows[0]) if rows else []
         return cls(header, [list(row.values()) for row in rows], words, most)
+
+    def marked(self, spell: Callable[[str], str], bold: str) -> list[list[str]]:
+        """Return the rows as some markup spells them, given its pattern for bold."""
+        return [
+            [(bold if (r, c) in self.bold else "%s") % spell(cell) for c, cell in enumerate(row)]
+            for r, row in enumerate(self.rows)
+        ]
 
     def lines(self) -> list[str]:
         shown, columns = self.rows[: self.most_rows], []

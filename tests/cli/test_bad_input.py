@@ -42,7 +42,7 @@ import pytest
         ("evaluate --split first:1..3 --scores roc", 2, "one size"),
         ("train --split kfold:5", 2, "needs one"),
         ("compare eigenfaces magic", 2, "'magic'"),
-        ("reconstruct --method fisherfaces", 2, "Only eigenfaces"),
+        ("reconstruct --method kernel", 2, "Only plain pixels"),
         ("report -o report.pdf", 2, ".html"),
         ("evaluate -o rates.xlsx", 2, ".csv or .json"),
         ("train -o model.mat", 2, ".npz"),
@@ -103,7 +103,7 @@ def test_a_name_that_is_too_long_is_blamed(cli):
 @pytest.mark.parametrize(
     "command",
     [
-        "compare --data a --data b",
+        "evaluate --data a --data b",
         "evaluate --dims 5 --dims=6",
         "evaluate -o a.csv --output b.csv",
         "evaluate --set pca=4 --set pca=5",

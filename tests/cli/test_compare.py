@@ -1,6 +1,7 @@
 """A paper's table, and the forms that it is printed in."""
 
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -18,9 +19,9 @@ def test_recognisers_down_and_sizes_across(cli):
     assert [each["train_size"] for each in results] == [2, 4] * 3
     cells = [f"{100 * r['mean']:.1f} ± {100 * r['std']:.1f} ({r['dims']})" for r in results[2:4]]
     printed = cli(*command, "--format", "markdown", "-o", "table.tex", "--plot", "sizes.png").out
-    assert f"| lpp | {cells[0]} | {cells[1]} |" in printed
+    assert f"| lpp | {cells[0]} | {cells[1]} |" in printed.replace("**", "")
     row = rf"lpp & {cells[0]} & {cells[1]} \\".replace("±", r"$\pm$")
-    assert row in Path("table.tex").read_text("utf-8")
+    assert row in re.sub(r"\\textbf\{(.*?)\}", r"\1", Path("table.tex").read_text("utf-8"))
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from eigenfaces import evaluate, load_faces
-from eigenfaces.experiments import experiment, leave_one_out, shortcuts
+from eigenfaces.experiments import leave_one_out, shortcuts, tuning
 from eigenfaces.experiments.shortcuts import short_rows
 
 
@@ -80,7 +80,7 @@ def test_each_shortcut_gives_the_answers_of_the_plain_loop(route, split, keyword
     answers, energies = run()
     n_calls = len(calls)
     monkeypatch.setattr(
-        experiment, "fitter_for", lambda *given: partial(shortcuts.plain_fit, *given[:3])
+        tuning, "fitter_for", lambda *given: partial(shortcuts.plain_fit, *given[:3])
     )
     assert run() == (answers, pytest.approx(energies, abs=1e-4))  # Copies make S_w singular.
     assert len(calls) == n_calls > 0

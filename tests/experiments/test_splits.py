@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 from scipy.io import savemat
 
 from eigenfaces import DataError, FaceSet, evaluate
-from eigenfaces.experiments.experiment import plan_experiment
+from eigenfaces.experiments.planning import plan_experiment
 
 
 @pytest.fixture(params=range(5))

@@ -117,6 +117,8 @@ def method_parts(model: Model) -> Iterator[Part]:
     else:
         yield say("The vectors are reduced by {method}.", method=step_text(method))
     params = method.get_params()
+    if params.get("whiten"):
+        yield say("Each component is then divided by the square root of its eigenvalue.")
     if name in _METHODS and "kernel" in params:
         yield say(
             "The kernel is given below. Its matrix is centred, which subtracts the mean."

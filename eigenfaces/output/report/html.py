@@ -98,10 +98,14 @@ def tagged(words: str, tag: str = "p", attributes: str = "") -> str:
 
 
 def table_html(table: Table) -> str:
-    def row(cells: Iterable[str], tag: str) -> str:
+    def row(cells: Iterable[str], tag: str, number: int = -1) -> str:
         styles = [
             ' class="words" style="text-align: left"' if heading in table.words else ""
             for heading in table.header
+        ]
+        styles = [
+            ' style="font-weight: bold"' if (number, at) in table.bold else its
+            for at, its in enumerate(styles)
         ]
         boxes = [tagged(cell, tag, style) for cell, style in zip(cells, styles, strict=True)]
         return f"<tr>{''.join(boxes)}</tr>"
@@ -109,7 +113,7 @@ def table_html(table: Table) -> str:
     if not table.rows:
         return ""
     head = row((say(heading) if heading else "" for heading in table.header), "th")
-    body = "".join(row(cells, "td") for cells in table.rows[:_MOST_ROWS])
+    body = "".join(row(cells, "td", at) for at, cells in enumerate(table.rows[:_MOST_ROWS]))
     shown = say(
         "The table shows the first {n} of {total} rows.", n=_MOST_ROWS, total=len(table.rows)
     )

@@ -17,7 +17,8 @@ from eigenfaces.datasets.limits import check_limit
 from eigenfaces.datasets.names import portable
 from eigenfaces.errors import DataError, UsageError, unreadable
 from eigenfaces.experiments.evaluation import Evaluation
-from eigenfaces.experiments.experiment import Experiment, plan_experiment
+from eigenfaces.experiments.experiment import Experiment
+from eigenfaces.experiments.planning import plan_experiment
 from eigenfaces.files import write_files
 from eigenfaces.model.model import Model
 from eigenfaces.model.study import study_of

@@ -47,7 +47,7 @@ def reason_to_leave_out(name: str, study: Study) -> str | None:
     if name == "projection" and (method.keeps_all or study.model.dims < 2):
         return "it needs a method with two components"
     if name == "reconstructions" and not study.rebuilt:
-        return "only eigenfaces of plain pixels add up to an image again"
+        return "it is about eigenfaces of plain pixels"
     if name in ("cmc", "roc", "open-set") and not analysis.has_scores:
         return "the classifier gives only names, and no scores"
     if name in ("roc", "open-set") and len(analysis.people) < FEWEST_PEOPLE:
