@@ -24,7 +24,7 @@ RESULTS = {
     "evaluation": ef.evaluate,
     "sizes": lambda faces: ef.evaluate(faces, split="first:2..3"),
     "noise": lambda faces: ef.evaluate(faces, corrupt="noise:0,9"),
-    "comparison": lambda faces: ef.compare(faces, {HOSTILE: "rlda", "b": "2dpca"}, best=True),
+    "comparison": lambda faces: ef.compare(faces, {HOSTILE: "rlda", "b": "2dpca"}),
     "analysis": lambda faces: ef.analyze(ef.evaluate(faces, dims=1)),
     "identifications": lambda faces: ef.identify(ef.train(faces), faces),
     "reconstructions": lambda faces: ef.reconstruct(ef.train(faces), faces),

@@ -70,6 +70,8 @@ def evaluate(
     With --model, test on those images that the model was not trained on. If the test images hold
     strangers, or a threshold is given, it also counts false accepts and false rejects.
     """
+    if scores and extras["time"]:
+        raise UsageError("--time goes with the rates. Leave out --scores.")
     outputs.plan(plot, *outputs.PLOT_SUFFIXES)
     outputs.plan_printout(output, "--plot")
     model = inputs.read_model(model_path, protocol["split"], keywords) if model_path else None

@@ -140,7 +140,10 @@ class Analysis(Result):
         """The mean squared error of a test image's pixel, by the dims, over all splits."""
         experiment, chain = self.evaluation.experiment, self.evaluation.chain
         found: dict[int, list[float]] = {}
-        for split in track(experiment.splits, "Splits"):
+        for split, (_, clean) in track(
+            [*zip(experiment.splits, experiment.drawn, strict=True)], "Splits"
+        ):
+            rows = experiment.faces.rows[clean]  # as they were before any corruption
             fit, tests = experiment.fit_plainly(chain, split), experiment.faces.select(split.tests)
             check_can_rebuild(fit, tests)
             # A method that is not nested has a fit of its own for each size.
@@ -150,7 +153,9 @@ class Analysis(Result):
                 fit,
             ]:
                 counts = each.counts[-1:] if sizes else sorted(set(each.counts))
-                errors = mean_squared_errors(each, tests.rows, each.project(tests.images), counts)
+                errors = mean_squared_errors(
+                    each, rows, each.project(tests.images), counts, not experiment.corruption
+                )
                 for count, error in zip(counts, errors.tolist(), strict=True):
                     found.setdefault(count, []).append(error)
         n_splits = len(experiment.splits)
@@ -201,6 +206,8 @@ def analyze(evaluation: Evaluation, dims: int | None = None, *, open_set: bool =
 
     The `open_set` curve takes about five more fits for each split, if the experiment allows them.
     """
+    if dims is not None and evaluation.chain.candidates and evaluation.chain.dims.auto:
+        raise UsageError("The dims of this evaluation are tuned. Leave out --dims.")
     # The end of a sweep that has run already may lie below the dims that were asked for.
     wanted = evaluation.chain.dims.lenient if dims is None else Dims.of(dims, None)
     analysis = analyze_experiment(evaluation.experiment, evaluation.chain.at(wanted))

@@ -68,10 +68,7 @@ class Entry:
         if len(whole.scores) > 1:
             return whole
         again = sweep(whole.experiment, whole.chain)
-        key = self.score.train_size, self.score.level
-        return replace(
-            again, scores=tuple(s for s in again.scores if (s.train_size, s.level) == key)
-        )
+        return replace(again, scores=tuple(s for s in again.scores if s.case == self.score.case))
 
 
 class Comparison(Result, list[Entry]):
@@ -145,7 +142,12 @@ def compare(
     runs = variants(recognisers, shared, _standard(experiments[0]))
     for run in runs:  # A slip in the last name is reported before the first is run.
         max(experiments, key=lambda each: each.faces.are_images).resolve(run.keywords)
+    return _run_all(runs, experiments, best, curves, shared.get("energy") is not None)
 
+
+def _run_all(
+    runs: list[Variant], experiments: list[Experiment], best: bool, curves: bool, has_energy: bool
+) -> Comparison:
     entries = Comparison()
     entries.best, entries.curves, entries.not_run = best, curves, {}
     entries.cases = {each.case_of(its): each for each in experiments for its in each.splits}
@@ -163,11 +165,7 @@ def compare(
                 continue
             name, picks, whole = outcome
             names[name] = None
-            ignores = (
-                shared.get("energy") is not None
-                and not whole.chain.dims.shares
-                and not whole.chain.dims.counts
-            )
+            ignores = has_energy and whole.chain.dims._replace(only_last=False) == Dims()
             for its in whole.curves:
                 score = max(its, key=lambda s: s.rate) if best else its[-1]
                 if name == next(iter(names)):
@@ -178,9 +176,7 @@ def compare(
                 entries.append(Entry(name, evaluation, score, p_value, ignores, picks, run.family))
     if not entries:
         raise errors[0]
-    if shared.get("energy") is not None and not any(
-        e.evaluation.chain.dims.shares for e in entries
-    ):
+    if has_energy and not any(entry.evaluation.chain.dims.shares for entry in entries):
         raise UsageError("None of the recognisers takes --energy. Leave it out.")
     entries.names = list(names)
     return entries

@@ -27,8 +27,8 @@ from eigenfaces.recipe import Keywords, resolve
 if TYPE_CHECKING:
     from eigenfaces.arrays import Integers, Samples
     from eigenfaces.chain import Chain, Fit
+    from eigenfaces.datasets.pair_lists import Pairs
     from eigenfaces.estimator import Step
-    from eigenfaces.experiments.pairs import Pairs
 
 Result = TypeVar("Result")
 

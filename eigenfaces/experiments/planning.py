@@ -49,9 +49,13 @@ def plan_experiment(
     if background is not None:
         check_is_a_set(background)
         background.check_one_face_each()
+        if corrupt_train:
+            raise UsageError("--corrupt-train does not reach a --background. Leave one out.")
         faces.check_is_like(background, "Fit both with --size.")
     if pairs is None:
         experiment = _split_up(faces, tests, split, repeats, seed, must_test)
+    elif not isinstance(pairs, str | os.PathLike):
+        raise UsageError("--pairs takes the path of a file. Save the pairs as a table.")
     elif tests or split is not None or repeats > 1 or time:
         raise UsageError(
             "--pairs has its own folds. Leave out --split, --repeats, --test-data and --time."
@@ -112,7 +116,7 @@ def _split_up(
 
 def _paired(faces: FaceSet, path: Path, has_background: bool) -> Experiment:
     """Without a background, the basis comes from the people who are in no pair."""
-    from eigenfaces.experiments.pairs import read_pairs
+    from eigenfaces.datasets.pair_lists import read_pairs
 
     pairs = read_pairs(path, faces)
     tests = np.isin(range(len(faces)), pairs.images)

@@ -26,10 +26,16 @@ def check_can_rebuild(fit: Fit, faces: FaceSet) -> None:
         )
 
 
-def mean_squared_errors(fit: Fit, rows: Samples, points: Samples, counts: Sequence[int]) -> Floats:
-    """Return the mean squared error of a pixel, at each number of dims."""
+def mean_squared_errors(
+    fit: Fit, rows: Samples, points: Samples, counts: Sequence[int], are_their_own: bool = True
+) -> Floats:
+    """Return the mean squared error of a pixel, at each number of dims.
+
+    The points may be those of corrupted copies of the rows, and not their own.
+    """
     batches = slices(len(rows), 2**21 // rows.shape[1])
-    if fit.method.has_principal_axes:  # Each axis takes its projection's square from the error.
+    if fit.method.has_principal_axes and are_their_own:
+        # Each axis takes its projection's square from the error.
         whole = sum(float(np.square(rows[some] - fit.method.mean_).sum()) for some in batches)
         left = errors_left(whole, np.square(points).sum(axis=0)) / rows.size
         return np.asarray([left[count - 1] for count in counts], float)

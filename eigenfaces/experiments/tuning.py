@@ -59,8 +59,9 @@ def tuning_fitter(
 def _candidates(chain: Chain, dims: Dims) -> list[tuple[dict[str, Any], Chain]]:
     """Each has the dims that are asked for, unless they differ in just that."""
     candidates = chain.candidates or (({}, chain),)
-    is_sized = len({each.dims for _, each in candidates}) > 1
-    return [(picks, each.at(each.dims.lenient if is_sized else dims)) for picks, each in candidates]
+    if dims.auto and len({each.dims for _, each in candidates}) > 1:
+        return [(picks, each.at(each.dims.lenient)) for picks, each in candidates]
+    return [(picks, each.at(dims)) for picks, each in candidates]
 
 
 def _fitters(
@@ -107,6 +108,12 @@ def _choose(
             right, row = rights(fitter, last), 0
         if right[row].sum() > most:
             best, most = Choice(number, asked, picks), right[row].sum()
+    if len(fitters) > 1 and not most:
+        raise DataError(
+            "The training images are too few to tune on: with some held out, none is named "
+            "rightly, or the rest cannot be fitted. Train on more of each person, "
+            "or leave out --tune."
+        )
     return best
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
@@ -67,6 +68,11 @@ def variants(
         for name, each in named
         for whole_name, its, picks in _variants(name, _keywords(each), shared, choices)
     ]
+    seen: Counter[str] = Counter()
+    for place, each in enumerate(found):  # Rows are known by their names.
+        seen[each.name] += 1
+        if (count := seen[each.name]) > 1:
+            found[place] = each._replace(name=f"{each.name} ({count})")
     if len(found) < 2 and len(Dims.of(None, dims["energy"]).shares) < 2:
         raise UsageError(
             "A comparison needs two recognisers. Name more, like eigenfaces fisherfaces."
@@ -203,7 +209,9 @@ def _with_shared(own: dict[str, Any], shared: dict[str, Any]) -> dict[str, Any]:
         key for role, params in has.items() for name in params for key in (name, f"{role}.{name}")
     }
     applying = {name: value for name, value in shared["set"].items() if name in known}
-    taken = {*own, *own.get("set", {}), *["dims", "energy"] * _has_size({"set": {}} | own)}
+    method = find_step("method", keywords.get("method", DEFAULT_STEPS["method"]))
+    is_sized = _has_size({"set": {}} | own) or getattr(method, "keeps_all", False)
+    taken = {*own, *own.get("set", {}), *["dims", "energy"] * is_sized}
     tune = {
         name: its
         for name, its in shared.get("tune", {}).items()

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from eigenfaces.errors import EigenfacesError, first_few
+from eigenfaces.errors import EigenfacesError, UsageError, first_few
 from eigenfaces.experiments.comparison import Comparison, Entry
 from eigenfaces.experiments.evaluation import Score
 from eigenfaces.experiments.statistics import LEAST_P
 from eigenfaces.output import conditions
-from eigenfaces.output.evaluation import rate_cells, rates_by_split, score_record
+from eigenfaces.output.evaluation import rate_cells, rates_by_split, score_record, times_text
 from eigenfaces.output.formats import Printout
 from eigenfaces.output.scores import SCORES, Numbers
 from eigenfaces.output.text import Paragraph, Table, facts
@@ -155,16 +155,15 @@ def _grid(entries: Comparison, corner: str) -> Table:
     for entry in entries:
         (row, column), score = place(entry), entry.score
         mark = "*" * (entry.p_value is not None and entry.p_value < 0.05)
-        seconds = (
-            f", {score.fit_seconds:.3g} + {score.test_seconds:.3g} s" if score.fit_seconds else ""
-        )
-        rows[row][column] = f"{_percent(score)} ({score.dims}){mark}{seconds}"
+        rows[row][column] = f"{_percent(score)} ({score.dims}){mark}{times_text(score)}"
     header = [corner, *(conditions.case_text(entries.cases[case], case) for case in cases)]
     return Table(header, rows, {corner}, bold={*map(place, _best(entries))})
 
 
 def closer_looks(entries: Comparison, view: str) -> list[Numbers | EigenfacesError]:
     """A recogniser that has no such curve does not stop the others."""
+    if entries.best:
+        raise UsageError("--scores looks at the largest dims. Leave out --best.")
     looks: list[Any] = []
     for entry in entries:
         try:

@@ -238,7 +238,8 @@ def heading(evaluation: Evaluation) -> dict[str, str]:
     if experiment.corrupt_train:
         lines["Training corruption"] = f"{experiment.corrupt_train}, as kind:level:share"
     lines["Method"] = recogniser_text(evaluation.steps)
-    if evaluation.chain.candidates and (tuned := evaluation.scores[-1].tuned):
+    by_row = {(score.case, repr(score.tuned)): score.tuned for score in evaluation.scores}
+    if evaluation.chain.candidates and (tuned := [each for its in by_row.values() for each in its]):
         lines["Tuned"] = tuning_text(tuned[:1] if experiment.pairs else tuned)
     return lines
 
@@ -289,9 +290,9 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
             lines["Same images"] = (
                 f"the background holds {n_copies} of these images, which makes the rate too high"
             )
-    if experiment.is_timed:
+    if evaluation.scores[-1].fit_seconds is not None:
         lines["Seconds"] = (
-            "the mean for one split, run by itself, with any tuning counted as fitting"
+            "fitting + testing, for one split run by itself; any tuning counts as fitting"
         )
     if evaluation.chain.dims.auto and not experiment.fitted:
         chosen = say("chosen by cross-validation in each split's training images")

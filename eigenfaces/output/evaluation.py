@@ -72,6 +72,11 @@ def rates_by_split(score: Score) -> dict[str, object]:
     return rates | ({"tuned": tuned} if tuned else {})
 
 
+def times_text(score: Score) -> str:
+    """For a table that has one cell for a score."""
+    return f", {score.fit_seconds:.3g} + {score.test_seconds:.3g} s" if score.fit_seconds else ""
+
+
 def rate_cells(score: Score) -> dict[str, str]:
     """The columns that give a rate and how sure it is, by their headings."""
     right = {"right": say("{n} of {total}", n=score.correct, total=score.total)}
@@ -92,7 +97,7 @@ def sweep_table(evaluation: Evaluation, for_terminal: bool = True) -> tuple[Tabl
     if experiment.sweeps_data:
         rows = [
             {"dims": str(its[0].dims)}
-            | {str(s.data): f"{s.correct} of {s.total}, {s.rate:.1%}" for s in its}
+            | {str(s.data): f"{s.correct} of {s.total}, {s.rate:.1%}{times_text(s)}" for s in its}
             for its in zip(*evaluation.curves, strict=True)
         ]
         stride = _stride(len(rows))

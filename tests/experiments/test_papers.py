@@ -14,7 +14,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 import eigenfaces as ef
-from eigenfaces.experiments.pairs import read_pairs, threshold_for
+from eigenfaces.datasets.pair_lists import read_pairs
+from eigenfaces.experiments.pairs import threshold_for
 
 TRAINS = np.arange(100) % 10 < 5
 
@@ -162,12 +163,12 @@ def test_each_test_set_and_each_data_set_has_a_column(cli, faces):
 
 
 def write_pairs(as_lfw):
-    lines = ["10\t10"] if as_lfw else ["first,second,same"]
+    lines = ["10\t10"] if as_lfw else ["My pairs", "fold,first,second,same"]
     for a in range(21, 41, 2):
         same = [(p, i, p, i + 5) for p in (a, a + 1) for i in range(1, 6)]
         for p, i, q, j in same + [(a, i, a + 1, i) for i in range(1, 11)]:
             lfw = f"s{p}\t{i}\t{j}" if p == q else f"s{p}\t{i}\ts{q}\t{j}"
-            lines.append(lfw if as_lfw else f"orl\\S{p}\\{i}.pgm,s{q}/{j}.pgm,{p == q}")
+            lines.append(lfw if as_lfw else f"{a},orl\\S{p}\\{i}.pgm,s{q}/{j}.pgm,{p == q}")
     Path("pairs.txt").write_text("\n".join(lines))
 
 
@@ -179,7 +180,9 @@ def test_pairs(cli, halves, as_lfw):
     entries = ef.compare(halves[1], ["40", "rlda+cosine"], background=halves[0], pairs="pairs.txt")
     assert entries[0].score.correct == result["correct"]
     assert "200 pairs" in entries.table()
-    assert "Line 2" in cli.refuses("evaluate", "--pairs", "pairs.txt", "--people", "first:5")
+    assert f"Line {3 - as_lfw}" in cli.refuses(
+        "evaluate", "--pairs", "pairs.txt", "--people", "first:5"
+    )
 
 
 def test_no_image_of_a_fold_sets_its_threshold(orl):
@@ -225,3 +228,31 @@ def test_the_example_of_a_paper_runs(capsys):
     assert "Ours" in Path("table.tex").read_text("utf-8")
     assert Path("curves.pdf").exists()
     assert "fit (s)" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("split", ["first:1", "first:2"])
+def test_tuning_with_no_fold_to_go_by_is_refused(faces, split):
+    with pytest.raises(ef.DataError, match="too few to tune"):
+        ef.evaluate(faces, method="fisherfaces", split=split, tune={"pca": [3, 9]})
+
+
+def test_no_row_and_no_set_is_lost_or_mixed(faces):
+    tests = {"a": faces.select(np.arange(100) % 10 == 8), "b": faces.select(~TRAINS)}
+    entries = ef.compare(faces.select(TRAINS), ["9+name=A", "rlda+name=A"], tests)
+    assert [entry.name for entry in entries] == ["A", "A", "A (2)", "A (2)"]
+    assert {score.data for score in entries[0].curve().scores} == {"a"}
+
+
+def test_a_corrupted_face_is_rebuilt_towards_the_clean_one(faces):
+    result = ef.evaluate(faces, dims=9, corrupt="block:0.4")
+    kl = ef.KL(9).fit(faces.rows[TRAINS])
+    rebuilt = kl.inverse_transform(kl.transform(result.experiment.held_out.rows))
+    expected = np.square(rebuilt - faces.rows[~TRAINS]).mean()
+    assert ef.analyze(result, open_set=False).reconstruction[9] == pytest.approx(expected)
+
+
+def test_pairs_that_are_marked_the_other_way_round_are_refused(cli):
+    write_pairs(False)
+    text = Path("pairs.txt").read_text().replace("True", "0").replace("False", "1")
+    Path("pairs.txt").write_text(text)
+    assert "Write 1 for one person" in cli.refuses("evaluate", "--pairs", "pairs.txt")
