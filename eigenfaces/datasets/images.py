@@ -107,6 +107,8 @@ def upright(values: NDArray[Any], image: Image.Image) -> NDArray[Any]:
 
     Pillow's exif_transpose would write all the tags again, and fails on any of the wrong type.
     """
+    if image.format == "PPM":  # It has no EXIF, and asking takes a tenth of reading ORL.
+        return values
     orientation = 1
     with suppress(Exception):
         tag = image.getexif().get(_ORIENTATION, 1)
