@@ -9,7 +9,7 @@ run: $(VENV)/.has-run
 
 # Each worker has a core to itself, so more threads would only fight for it.
 test: $(VENV)/.has-test
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --dist worksteal
 
 # The oldest Python and dependencies that pyproject.toml admits.
 test-oldest: | $(BIN)/pip
