@@ -7,8 +7,9 @@ import sys
 import unicodedata
 from collections.abc import Collection, Iterable
 from contextlib import suppress
+from importlib import import_module
 from operator import index
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from eigenfaces.errors import UsageError
 
@@ -352,3 +353,9 @@ def _dims_range(item: str) -> range:
         f"--dims {item!r} is not a number or a rising range. "
         "Write it like 40, 10..100, 10..100:10 or 1,2,5..20."
     )
+
+
+def load(path: str) -> Any:
+    """Import what a module:name in this package stands for, when it is first needed."""
+    module, _, name = path.partition(":")
+    return getattr(import_module(f"eigenfaces.{module}"), name)

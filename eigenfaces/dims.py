@@ -29,11 +29,11 @@ class Dims(NamedTuple):
     only_last: bool = False  # of the default ones
 
     @classmethod
-    def of(cls, dims: Counts | None, energy: Energy | None, at_most: bool = False) -> Dims:
+    def of(cls, dims: Counts | None, energy: Energy | None) -> Dims:
         check_one_of(dims, energy)
         counts = () if dims is None or is_auto(dims) else parse_dims(dims)
         shares = () if energy is None else parse_energy(energy)
-        return cls(tuple(counts), tuple(shares), is_auto(dims), at_most)
+        return cls(tuple(counts), tuple(shares), is_auto(dims))
 
     @property
     def lenient(self) -> Dims:

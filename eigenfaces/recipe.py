@@ -1,13 +1,12 @@
 """Turns keywords into a chain. Below this, nothing knows the name of an option or of a step."""
 
 from collections.abc import Iterable, Mapping
-from importlib import import_module
 from itertools import product
 from math import prod
 from typing import Any
 
 from eigenfaces.chain import Chain
-from eigenfaces.choices import DEFAULT_STEPS, PRESETS, STEPS, check_choice
+from eigenfaces.choices import DEFAULT_STEPS, PRESETS, STEPS, check_choice, load
 from eigenfaces.conventions import defaults_of
 from eigenfaces.dims import Dims
 from eigenfaces.errors import UsageError
@@ -77,10 +76,9 @@ def _with_candidates(given: Keywords, tune: Keywords, layout: Layout, seed: int 
         raise UsageError(
             f"--tune is past the limit of {_MOST_CANDIDATES:,} combinations. Give fewer."
         )
-    for name in grid.keys() & {*given, *given.get("set", {})} - {
-        "metric"
-    }:  # A preset gives a metric.
-        raise UsageError(f"{name} is both given and tuned. Leave one out.")
+    fixed = {*given, *given.get("set", {})} - {"metric"}  # A preset gives a metric.
+    if both := grid.keys() & fixed:
+        raise UsageError(f"{min(both)} is both given and tuned. Leave one out.")
     candidates = []
     for values in product(*grid.values()):
         picks = dict(zip(grid, values, strict=True))
@@ -119,8 +117,7 @@ def find_step(role: str, given: Any) -> Any:
     """Return the class that a name stands for, or the class or object that is given."""
     if isinstance(given, str):
         if path := STEPS[role].get(given.lower()):
-            module, _, name = path.partition(":")
-            return getattr(import_module(f"eigenfaces.{module}"), name)
+            return load(path)
         if not given.rpartition(":")[0]:
             raise UsageError(
                 f"--{role} {given!r} is not known. Use one of {', '.join(STEPS[role])}, or name a "

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from eigenfaces.choices import FORMATS
+from eigenfaces.choices import FORMATS, load
 from eigenfaces.errors import UsageError
 from eigenfaces.output.text import printable
 
@@ -74,8 +73,3 @@ class Result:
         if view is not None and view not in self._plots:
             raise UsageError(f"There is no view {view!r}. Use one of {', '.join(self._plots)}.")
         return view or next(iter(self._plots))
-
-
-def load(path: str) -> Any:
-    module, _, name = path.partition(":")
-    return getattr(import_module(f"eigenfaces.{module}"), name)

@@ -85,7 +85,7 @@ def train(
         commands.insert(0, ["evaluate", *_data_options(data, test_path)])
     advice = [outputs.command_line(name, "--model", output, *rest) for name, *rest in commands]
     outputs.deliver(
-        training_printout(model, experiment, experiment.sets[0], [output, *matrices], advice),
+        training_printout(model, experiment, [output, *matrices], advice),
         output_format,
     )
 

@@ -271,9 +271,9 @@ def copies_between(known: Samples, new: Samples) -> Iterator[tuple[list[int], li
         yield group[:n_known], [index - len(known) for index in group[n_known:]]
 
 
-def are_copies(known: FaceSet, faces: FaceSet) -> Mask:
+def are_copies(known: Samples, faces: FaceSet) -> Mask:
     found = np.zeros(len(faces), bool)
-    for originals, copies in copies_between(known.rows, faces.rows):
+    for originals, copies in copies_between(known, faces.rows):
         found[copies] = bool(originals)
     return found
 

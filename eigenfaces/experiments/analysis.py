@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from eigenfaces.choices import SCORES
+from eigenfaces.choices import SCORES, load
 from eigenfaces.dims import Dims
 from eigenfaces.errors import DataError, EigenfacesError, UsageError
 from eigenfaces.experiments.evaluation import Evaluation, Score, Tally
@@ -18,7 +18,7 @@ from eigenfaces.experiments.rebuilding import check_can_rebuild, mean_squared_er
 from eigenfaces.experiments.splits import Split
 from eigenfaces.foreign import gives_only_names
 from eigenfaces.progress import track
-from eigenfaces.result import Result, load
+from eigenfaces.result import Result
 
 if TYPE_CHECKING:
     from eigenfaces.arrays import Floats, Integers, Mask, Samples

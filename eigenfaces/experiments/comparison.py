@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from eigenfaces.choices import COMPARED_SCORES, is_auto
+from eigenfaces.choices import COMPARED_SCORES, is_auto, load
 from eigenfaces.dims import Dims
 from eigenfaces.errors import EigenfacesError, NoEnergyError, UsageError, first_few
 from eigenfaces.experiments import statistics
@@ -21,7 +21,7 @@ from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.experiments.planning import Sets, by_name, plan_experiment
 from eigenfaces.experiments.variants import Variant, variants
 from eigenfaces.progress import track
-from eigenfaces.result import Result, load
+from eigenfaces.result import Result
 
 if TYPE_CHECKING:
     from eigenfaces.datasets.faces import FaceSet

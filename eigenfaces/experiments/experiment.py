@@ -127,13 +127,15 @@ class Experiment(NamedTuple):
         if self.fitted:
             return self.fitted.at(chain.dims)
         if self.background:
-            return self._with_gallery(self._fit_background(chain), split)
+            return self._with_gallery(self._fit_basis(chain), split)
         return tuned_fit(
             chain, take(self.faces.images, split.train), self.faces.person_numbers[split.train]
         )
 
-    def _fit_background(self, chain: Chain) -> Fit:
-        assert self.background
+    def _fit_basis(self, chain: Chain) -> Fit:
+        """Fit the background; or, for pairs without one, the people who are in no pair."""
+        if not self.background:
+            return self.fit_plainly(chain, self.splits[0])
         return tuned_fit(chain, self.background.images, self.background.person_numbers)
 
     def _with_gallery(self, fit: Fit, split: Split) -> Fit:
@@ -158,11 +160,7 @@ class Experiment(NamedTuple):
         subsets = [split.trains for split in self.splits]
         settled: list[tuple[dict[str, Any] | None, dict[str, dict[str, Any]]]] = []
         if self.background or self.pairs:
-            basis = (
-                self._fit_background(chain)
-                if self.background
-                else self.fit_plainly(chain, self.splits[0])
-            )
+            basis = self._fit_basis(chain)
 
             def fit_split(split: Split) -> tuple[Fit, Samples]:
                 fit = self._with_gallery(basis, split)

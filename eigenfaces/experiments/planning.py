@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -21,9 +21,6 @@ from eigenfaces.datasets.names import natural_key, spelled_as
 from eigenfaces.errors import DataError, UsageError, first_few
 from eigenfaces.experiments.experiment import Experiment
 from eigenfaces.experiments.splits import Split, given_splits, make_splits
-
-if TYPE_CHECKING:
-    pass
 
 Sets = Any  # a FaceSet, a list of them, or a dictionary that names them
 

@@ -159,7 +159,7 @@ def identify(
             model.are_faces(batch),
         )
         if not rule.limit:  # Only copies match. In too few dims, others lie at no distance too.
-            matches = are_copies(model.gallery, batch)
+            matches = are_copies(model.gallery.rows, batch)
         for row, name in enumerate(batch.names.tolist()):
             candidates = _candidates(distances[row], images[row], labels, top)
             verdict: Verdict = "match" if matches[row] else "unknown"
@@ -194,9 +194,7 @@ def count_errors(
     matched = np.array([result.verdict == "match" for result in results])
     right = np.array([result.nearest for result in results]) == labels
     masks = known, known & ~matched, known & matched & ~right, ~known, ~known & matched
-    return Errors(
-        Threshold.of(model, false_accept, threshold).limit, *(int(m.sum()) for m in masks)
-    )
+    return Errors(results.threshold.limit, *(int(mask.sum()) for mask in masks))
 
 
 def _share_above(limit: float, values: Floats) -> float | None:

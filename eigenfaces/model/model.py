@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 import numpy as np
 
 from eigenfaces._linalg.products import weighted_sums
+from eigenfaces.arrays import take
 from eigenfaces.choices import DEFAULT_FALSE_ACCEPT
 from eigenfaces.datasets.photos import Photos, as_photos
 from eigenfaces.dims import Dims
@@ -76,6 +77,11 @@ class Model(Result):
     @property
     def projections(self) -> Floats:
         return as_floats(self.fit.points)
+
+    @property
+    def fitted_rows(self) -> Samples:
+        """The gallery's rows that the basis comes from; without a copy, if they stand together."""
+        return take(self.gallery.rows, np.flatnonzero(self.fitted))
 
     @property
     def components(self) -> range:

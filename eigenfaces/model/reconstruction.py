@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from eigenfaces.arrays import Floats, Pixels
+from eigenfaces.arrays import Floats, Pixels, slices
 from eigenfaces.choices import Counts, Energy
 from eigenfaces.datasets.faces import FaceSet, are_copies
 from eigenfaces.datasets.limits import check_set_size
@@ -91,22 +91,27 @@ def reconstruct(
     sweep = model.choose_dims(dims, energy)
     check_set_size("The strip", len(faces) * len(sweep), model.gallery.rows.shape[1])
 
-    is_trained = are_copies(model.gallery.select(model.fitted), faces)
-    results, picture = [], model.gallery.picture
-    for name, image, weights, trained_on in zip(
-        faces.names.tolist(), faces.images, model.project(faces), is_trained.tolist(), strict=True
-    ):
-        rebuilt = np.vstack([model.fit.rebuild(weights[None], count) for count in sweep])
-        images = picture(rebuilt).reshape(-1, *image.shape)
-        errors = np.square(image.ravel() - rebuilt).sum(axis=1)
-        results.append(Reconstruction(name, picture(image), sweep, images, errors, trained_on))
+    is_trained = are_copies(model.fitted_rows, faces)
+    results, picture, points = [], model.gallery.picture, model.project(faces)
+    for some in slices(len(faces), 2**21 // (len(sweep) * faces.rows.shape[1])):
+        batch = np.stack([model.fit.rebuild(points[some], count) for count in sweep], axis=1)
+        for name, image, rebuilt, trained_on in zip(
+            faces.names[some].tolist(),
+            faces.images[some],
+            batch,
+            is_trained[some].tolist(),
+            strict=True,
+        ):
+            images = picture(rebuilt).reshape(-1, *image.shape)
+            errors = np.square(image.ravel() - rebuilt).sum(axis=1)
+            results.append(Reconstruction(name, picture(image), sweep, images, errors, trained_on))
     return Reconstructions(results, model, faces.select(~is_trained))
 
 
 def error_curve(model: Model, tests: FaceSet) -> ErrorCurve:
     """Measure the error of rebuilding all the training images, and all of some others."""
     fit, counts, dropped = model.fit, range(1, model.dims + 1), None
-    trained = model.gallery.select(model.fitted).rows
+    trained = model.fitted_rows
     if fit.method.has_principal_axes:
         dropped = errors_left(model.spectrum.total, model.eigenvalues) / trained.shape[1]
     return ErrorCurve(

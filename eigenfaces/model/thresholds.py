@@ -44,9 +44,8 @@ class Thresholds(NamedTuple):
             from statistics import NormalDist
 
             typical = NormalDist(*_TYPICAL_STRANGER).inv_cdf(false_accept / 2)
-            measured = max(
-                [measured, *self.stranger_scores[:1].tolist()]
-            )  # `typical` knows the tail.
+            # Below the lowest score that was seen, `typical` knows the tail better.
+            measured = max([measured, *self.stranger_scores[:1].tolist()])
             trust = (n_people / _FEW_PEOPLE) ** 3
             return min(measured or typical, typical + trust * (measured - typical))
         # One person's photos get in together, so it is people who make the sample.

@@ -286,7 +286,7 @@ def caveats(evaluation: Evaluation) -> dict[str, str]:
             lines["In both"] = (
                 f"the background also has {first_few(both, 6)}, which may make the rate too high"
             )
-        if n_copies := int(are_copies(background, experiment.faces).sum()):
+        if n_copies := int(are_copies(background.rows, experiment.faces).sum()):
             lines["Same images"] = (
                 f"the background holds {n_copies} of these images, which makes the rate too high"
             )

@@ -21,10 +21,10 @@ from eigenfaces.progress import track
 def training_printout(
     model: Model,
     experiment: Experiment,
-    faces: FaceSet,
     files: Sequence[Path],
     next_commands: Sequence[str],
 ) -> Printout:
+    faces = experiment.sets[0]
     n_held_out = int(experiment.splits[0].tests.sum())
     held_out = f"{counted(n_held_out, 'image')}, to test on"
     if experiment.rule.kind != "all":
